@@ -11,6 +11,8 @@ mod world;
 
 mod effect;
 
+mod machine;
+
 mod programs;
 
 mod eval;
@@ -23,7 +25,7 @@ mod jev;
 
 mod session;
 
-mod advisors;
+mod helpers;
 
 mod pipeline;
 

@@ -2,14 +2,14 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::advisors::compact::CompactConfig;
-use crate::advisors::context::ContextConfig;
-use crate::advisors::psst::PsstConfig;
+use crate::helpers::compact::CompactConfig;
+use crate::helpers::context::ContextConfig;
+use crate::helpers::psst::PsstConfig;
 #[cfg(feature = "advise")]
-use crate::advisors::rating::opinion::AdviseConfig;
-use crate::advisors::receipt::ReceiptConfig;
-use crate::advisors::route::RouteConfig;
-use crate::advisors::verify::VerifyConfig;
+use crate::helpers::rating::opinion::AdviseConfig;
+use crate::helpers::receipt::ReceiptConfig;
+use crate::helpers::route::RouteConfig;
+use crate::helpers::verify::VerifyConfig;
 use crate::host::settings::Moment::{self, BeforeCommand, SessionEnd, TurnEnd};
 use crate::store::{Config, Display, Inspection, RmConfig, Section};
 

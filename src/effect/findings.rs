@@ -33,11 +33,11 @@ pub struct Findings {
     pub steps: Vec<Step>,
     /// How the command may end. `None` if no way through it was finished.
     pub status: Option<Status>,
-    pub(super) unknowns: Vec<Unknown>,
+    pub unknowns: Vec<Unknown>,
 }
 
 impl Findings {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         // In the order of `UnknownId`'s constants.
         let unknowns = [Cause::TooMany, Cause::Remote].map(|cause| Unknown {
             cause,

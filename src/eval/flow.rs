@@ -1,6 +1,7 @@
 //! The states that a step leads to, by how it ends.
 
-use crate::effect::{Analysis, Join, Status};
+use crate::effect::{Join, Status};
+use crate::machine::Analysis;
 
 /// `None` is an outcome that cannot happen. Both are `None` after `exit`, or once the analysis has halted.
 pub struct Flow<S> {

@@ -4,10 +4,9 @@ use bstr::BStr;
 use gix_glob::pattern::{Case, Mode};
 use gix_glob::{Pattern, wildmatch};
 
-use crate::world::World;
 use crate::world::disk::Kind;
-use crate::world::mark;
 use crate::world::path::{AbsPath, Flavor};
+use crate::world::{World, mark};
 
 struct Rule {
     pattern: Pattern,

@@ -57,7 +57,7 @@ fn distinct_losses(effects: &[Effect]) -> Vec<(Action, Loss)> {
     for effect in effects {
         let (action, loss) = match &effect.kind {
             EffectKind::Delete(loss) => (Action::Delete, loss),
-            EffectKind::Overwrite(loss) => (Action::Overwrite, loss),
+            EffectKind::Replace(loss) => (Action::Overwrite, loss),
             EffectKind::Revert(loss) => (Action::Revert, loss),
             _ => continue,
         };

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::advisors::rating::{Assessment, Band};
 use crate::effect::Parser;
 use crate::guard::wording::Wording;
 use crate::guard::{Target, Verdict};
+use crate::helpers::rating::{Assessment, Band};
 use crate::store::Lang;
 use crate::syntax::Shell;
 

@@ -3,10 +3,10 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use crate::advisors::rating::{Assessment, Band};
 use crate::cli::terminal::{BAD, GOOD, NOTABLE};
 use crate::guard::wording::{Wording, printable};
 use crate::guard::{Decision, Unresolved, Verdict};
+use crate::helpers::rating::{Assessment, Band};
 use crate::store::Lang;
 use crate::syntax::{Shell, Span};
 

@@ -1,9 +1,9 @@
 //! The status, for a person.
 
 use super::{HelperStatus, HostStatus, Status};
-use crate::advisors::context::ContextConfig;
 use crate::cli::terminal::{BAD, GOOD, HEADING, NOTABLE, local_time, say};
 use crate::guard::wording::one_line;
+use crate::helpers::context::ContextConfig;
 use crate::store::Section;
 
 const MAX_PROBLEM_CHARS: usize = 600;

@@ -5,7 +5,7 @@ use super::state::State;
 use super::variable::Held;
 use super::{Abort, Flow, Interpreter};
 use crate::effect::Status;
-use crate::programs::condition;
+use crate::programs::coreutils::condition;
 use crate::syntax::bash::ast::{Test, TestKind, Word};
 use crate::world::mark::Marked;
 use crate::world::pattern::{Dialect, Pattern};

@@ -32,7 +32,7 @@ const NAMES: &[(&str, Option<char>, Opt)] = &[
     ("globstar", None, Opt::GlobStar),
     ("inherit_errexit", None, Opt::InheritErrExit),
     ("lastpipe", None, Opt::LastPipe),
-    (crate::programs::MAYBE_PLAIN, None, Opt::MaybePlain),
+    (crate::machine::code::MAYBE_PLAIN, None, Opt::MaybePlain),
     ("nocaseglob", None, Opt::NoCaseGlob),
     ("nocasematch", None, Opt::NoCaseMatch),
     ("noglob", Some('f'), Opt::NoGlob),
@@ -56,7 +56,7 @@ pub struct Options {
 impl Options {
     pub fn with(names: &[String]) -> Self {
         let mut options = Self::default();
-        if names.iter().any(|name| name == crate::programs::ZSH) {
+        if names.iter().any(|name| name == crate::machine::code::ZSH) {
             options = options.of_zsh();
         }
         names.iter().for_each(|name| options.set_named(name, true));

@@ -4,7 +4,7 @@ use super::state::{Directory, Input, State};
 use super::{Abort, Flow, Interpreter, Output};
 use crate::effect::{Join, Status, Stream};
 use crate::eval::sink::Printed;
-use crate::programs::Write;
+use crate::machine::Write;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{
     Argument, Command, CommandKind, Descriptor, Part, PartKind, Redirect, RedirectOperator, Word,

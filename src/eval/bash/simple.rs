@@ -8,8 +8,9 @@ use super::state::{ARGUMENTS, Definition, FUNCTION_EXIT, State};
 use super::variable::{Attributes, Held};
 use super::{Abort, Flow, Frame, Interpreter, zsh};
 use crate::effect::{Join, Status};
-use crate::programs::code::{Code, Language};
-use crate::programs::{self, Setting};
+use crate::machine::Setting;
+use crate::machine::code::{Code, Language};
+use crate::programs::{self};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Argument, Assignment, Command, Simple};
 

@@ -7,11 +7,11 @@ use imbl::ordmap::DiffItem;
 
 use super::options::{Opt, Options};
 use super::variable::{Array, Attributes, Held, Variable};
-use crate::effect::{Analysis, Extent, Join, OneOf, Source, Status, Stream, TooMany, join_maps};
+use crate::effect::{Extent, Join, OneOf, Source, Status, Stream, TooMany, join_maps};
 use crate::eval::flow::Widen;
 use crate::eval::sink::Printed;
-use crate::programs::code::Code;
-use crate::programs::{Changes, Process, Setting, Variables};
+use crate::machine::code::Code;
+use crate::machine::{Analysis, Changes, Process, Setting, Variables};
 use crate::syntax::bash::ast::Command;
 
 /// State that scripts cannot name is kept among the variables, under names that no variable can have.

@@ -7,7 +7,7 @@ use super::{Flow, Frame, Interpreter, JumpKind, Output};
 use crate::effect::{Exit, Join, Status, Unreadable};
 use crate::eval::flow::{join_all, join_exits};
 use crate::eval::sink::Printed;
-use crate::programs::code::{Code, Language};
+use crate::machine::code::{Code, Language};
 use crate::syntax::{self, Span};
 
 impl Interpreter<'_> {

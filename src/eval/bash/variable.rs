@@ -6,7 +6,7 @@ use std::rc::Rc;
 use imbl::OrdMap;
 
 use crate::effect::{Join, OneOf, TooMany};
-use crate::programs::Setting;
+use crate::machine::Setting;
 use crate::world::mark::{Hole, Mark, UnknownId};
 
 /// Some number that a loop has counted to.

@@ -4,7 +4,8 @@ use super::builtins::{self, Call};
 use super::state::State;
 use super::variable::Held;
 use super::{Flow, Interpreter};
-use crate::effect::{Analysis, Source, Status};
+use crate::effect::{Source, Status};
+use crate::machine::Analysis;
 use crate::syntax::bash::ast::{
     Argument, Command, CommandKind, List, Operation, Parameter, Part, PartKind, Word,
 };

@@ -6,7 +6,7 @@ use super::words::{after_switch, first_word, unquoted, words};
 use super::{Evaluator, Step, delete, transfer};
 use crate::effect::{Cause, Exit, Site, Status, Stream};
 use crate::eval::flow::Flow;
-use crate::programs::Process;
+use crate::machine::Process;
 use crate::syntax::cmd::DELIMITERS;
 use crate::world::mark::Hole;
 

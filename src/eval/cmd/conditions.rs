@@ -7,7 +7,7 @@ use super::state::State;
 use super::words::unquoted;
 use crate::effect::{Site, Status};
 use crate::eval::flow::Flow;
-use crate::programs::Process;
+use crate::machine::Process;
 use crate::syntax::cmd::ast::{Arm, Comparison, Node, Test, Text};
 use crate::world::mark::{Mark, Marked};
 use crate::world::spelling::split_last_name;

@@ -2,7 +2,7 @@
 
 use super::words::Arguments;
 use crate::effect::{EffectKind, Exit, Reach, Status};
-use crate::programs::{Located, Process};
+use crate::machine::{Located, Process};
 use crate::world::disk::Kind;
 use crate::world::mark::UnknownId;
 use crate::world::spelling::wildcard::{has_wildcard, is_everything};

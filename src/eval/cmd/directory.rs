@@ -7,7 +7,7 @@ use super::words::{after_switch, unquoted};
 use super::{Evaluator, Step};
 use crate::effect::{Exit, OneOf, Site, Status, Stream};
 use crate::eval::flow::Flow;
-use crate::programs::Process;
+use crate::machine::Process;
 use crate::syntax::cmd::DELIMITERS;
 use crate::world::spelling::wildcard::has_wildcard;
 

@@ -1,7 +1,7 @@
 //! What a reference can do to a value: `%name:old=new%`, `%name:~1,2%` and `%~dpnx1`.
 
 use crate::effect::Cause;
-use crate::programs::Process;
+use crate::machine::Process;
 use crate::world::mark::{Mark, Marked};
 use crate::world::spelling::split_last_name;
 

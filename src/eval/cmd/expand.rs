@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::Evaluator;
 use super::edits::{edited, is_modifier, modified};
 use super::state::State;
-use crate::effect::{Analysis, Cause, Site, Status, Unreadable};
+use crate::effect::{Cause, Site, Status, Unreadable};
+use crate::machine::Analysis;
 use crate::syntax::{MAX_COMMAND_BYTES, Span};
 use crate::world::mark::{Hole, Marked};
 

@@ -9,7 +9,7 @@ use super::words::unquoted;
 use crate::effect::{Join, Site, Status, Stream};
 use crate::eval::flow::Flow;
 use crate::eval::sink::Sink;
-use crate::programs::Write;
+use crate::machine::Write;
 use crate::syntax::cmd::ast::{Command, Mode, Node, Operator, Redirection, Simple};
 use crate::world::spelling::Spelled;
 

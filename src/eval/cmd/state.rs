@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::words::words;
-use crate::effect::{Analysis, Join, OneOf, Site, Status, TooMany};
+use crate::effect::{Join, OneOf, Site, Status, TooMany};
 use crate::eval::flow::Widen;
 use crate::eval::sink::Printed;
-use crate::programs::{Changes, Process, Setting, Variables};
+use crate::machine::{Analysis, Changes, Process, Setting, Variables};
 
 #[derive(Clone, PartialEq)]
 pub struct State {

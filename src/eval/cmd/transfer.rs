@@ -2,7 +2,7 @@
 
 use super::words::Arguments;
 use crate::effect::{Exit, Status};
-use crate::programs::{Destination, Process, Transfer, Write};
+use crate::machine::{Destination, Process, Transfer, Write};
 use crate::world::mark::Marked;
 use crate::world::spelling::wildcard::{has_wildcard, renamed};
 use crate::world::spelling::{Spelled, split_last_name, with_name};

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::Interpreter;
 use super::calls::Arguments;
-use super::library;
 use super::value::{Atom, List, Value};
+use super::{Interpreter, library};
 use crate::effect::Join;
 use crate::syntax::inline::Language;
 

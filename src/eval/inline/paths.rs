@@ -7,7 +7,7 @@ use super::calls::Arguments;
 use super::value::{Atom, Value};
 use super::{DIRECTORY, Interpreter};
 use crate::effect::{Join, Reach};
-use crate::programs::Process;
+use crate::machine::Process;
 use crate::syntax::inline::Language;
 use crate::world::mark::Marked;
 use crate::world::path::Flavor;

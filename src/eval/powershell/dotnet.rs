@@ -11,7 +11,7 @@ use super::list::List;
 use super::paths::{extension, is_rooted, leaf, stem};
 use super::value::{Table, Value};
 use crate::effect::{Join, OneOf, Reach, Status};
-use crate::programs::{Transfer, Write};
+use crate::machine::{Transfer, Write};
 use crate::world::disk::Kind;
 use crate::world::mark::Marked;
 

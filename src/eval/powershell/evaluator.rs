@@ -9,10 +9,10 @@ use std::rc::Rc;
 use super::list::List;
 use super::state::{Location, Output, Scope, State};
 use super::value::Value;
-use crate::effect::{Analysis, Cause, Join, OneOf, Site, Source, Status};
+use crate::effect::{Cause, Join, OneOf, Site, Source, Status};
 use crate::eval::flow::{Flow, cost_of_waiting, join_exits};
-use crate::programs::code::Launcher;
-use crate::programs::{Context, Process};
+use crate::machine::code::Launcher;
+use crate::machine::{Analysis, Context, Process};
 use crate::syntax::Span;
 use crate::world::path::Flavor;
 

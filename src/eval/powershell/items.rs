@@ -8,7 +8,7 @@ use super::evaluator::Evaluator;
 use super::paths::{extension, leaf, stem};
 use super::value::{Item, Value};
 use crate::effect::{Cause, Join, Reach, Status};
-use crate::programs::{Destination, Located, Transfer};
+use crate::machine::{Destination, Located, Transfer};
 use crate::world::disk::Kind;
 use crate::world::view::{Entry, Follow};
 

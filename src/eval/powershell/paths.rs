@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::evaluator::Evaluator;
 use super::value::Value;
 use crate::effect::Cause;
-use crate::programs::Globbed;
+use crate::machine::Globbed;
 use crate::world::glob::GlobOptions;
 use crate::world::mark::Marked;
 use crate::world::pattern::{Dialect, Pattern};

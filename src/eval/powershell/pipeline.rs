@@ -7,7 +7,7 @@ use super::paths::has_wildcard;
 use super::state::State;
 use crate::effect::Status;
 use crate::eval::flow::Flow;
-use crate::programs::Write;
+use crate::machine::Write;
 use crate::syntax::powershell::ast::{Pipeline, Redirect, Stage, StageKind};
 
 impl Evaluator<'_> {

@@ -8,7 +8,7 @@ use super::list::List;
 use super::value::Value;
 use crate::effect::{Join, OneOf, Status, TooMany, join_maps};
 use crate::eval::flow::Widen;
-use crate::programs::{Changes, Variables};
+use crate::machine::{Changes, Variables};
 
 #[derive(Clone, PartialEq)]
 pub struct State {

@@ -6,7 +6,8 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::super::*;
-use crate::syntax::powershell::{self, tests::VALID};
+use crate::syntax::powershell::tests::VALID;
+use crate::syntax::powershell::{self};
 
 /// Prints a JSON line for each text, or for each statement in a shipped file's top level or functions.
 const DRIVER: &str = r#"

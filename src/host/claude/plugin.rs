@@ -17,9 +17,12 @@ use crate::store::{Home, file};
 pub const NAME: &str = "forestall";
 
 const FILES: [(&str, &str); 3] = [
-    ("hooks/register.js", include_str!("plugin/mod/hooks/register.js")),
-    ("hooks/hooks.json", include_str!("plugin/mod/hooks/hooks.json")),
-    (".claude-plugin/plugin.json", include_str!("plugin/mod/.claude-plugin/plugin.json")),
+    ("hooks/register.js", include_str!("../../../integrations/claude-code-mod/hooks/register.js")),
+    ("hooks/hooks.json", include_str!("../../../integrations/claude-code-mod/hooks/hooks.json")),
+    (
+        ".claude-plugin/plugin.json",
+        include_str!("../../../integrations/claude-code-mod/.claude-plugin/plugin.json"),
+    ),
 ];
 
 /// Leaves alone each file that is already right, because Claude Code reloads a mod that changes.

@@ -1,8 +1,7 @@
 //! Reading a settings file, and replacing it without losing anything.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::{Layout, Syntax, comments, splice};
 use crate::store::file::{self, Kind};

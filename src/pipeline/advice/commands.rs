@@ -1,11 +1,11 @@
 //! The slash commands: `/psst` and `/forestall verify`.
 
 use super::Advisors;
-use crate::advisors::psst::{Asides, PsstConfig};
-use crate::advisors::route::RouteConfig;
-use crate::advisors::verify::VerifyConfig;
-use crate::advisors::{ModelReply, ModelRequest, phrases};
 use crate::guard::wording::Phrase;
+use crate::helpers::psst::{Asides, PsstConfig};
+use crate::helpers::route::RouteConfig;
+use crate::helpers::verify::VerifyConfig;
+use crate::helpers::{ModelReply, ModelRequest, phrases};
 use crate::store::Section;
 
 pub const PSST: &str = PsstConfig::NAME;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::{Advisors, from_now};
-use crate::advisors::compact::{CompactConfig, Fallback, Plan, Span, Verdicts};
-use crate::advisors::route::{RouteConfig, Tier};
-use crate::advisors::{ModelReply, ModelRequest, phrases};
+use crate::helpers::compact::{CompactConfig, Fallback, Plan, Span, Verdicts};
+use crate::helpers::route::{RouteConfig, Tier};
+use crate::helpers::{ModelReply, ModelRequest, phrases};
 use crate::jev::Exchange;
 use crate::store::Section;
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::Advisors;
 use super::stop::{Reading, Stop};
-use crate::advisors::context::{self, ContextConfig, Gauge, Judgment, Saved};
+use crate::helpers::context::{self, ContextConfig, Gauge, Judgment, Saved};
 use crate::jev;
 use crate::store::{Display, Section};
 

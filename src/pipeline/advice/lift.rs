@@ -4,9 +4,9 @@ use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
 use super::{Advisors, JEV_LIMIT, from_now};
-use crate::advisors::lift::{self, Candidate, Ground, Judged, MAX_TARGETS};
 use crate::guard::wording::Wording;
 use crate::guard::{Action, Class, Decision, Target, Verdict};
+use crate::helpers::lift::{self, Candidate, Ground, Judged, MAX_TARGETS};
 use crate::jev::Exchange;
 use crate::pipeline::{Answer, ShellCall};
 use crate::store::log::LoggedTarget;

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 #[cfg(feature = "advise")]
 pub use self::opinion::handle;
-use crate::advisors::rating::{self, Assessment};
 use crate::guard::{Command, Verdict};
+use crate::helpers::rating::{self, Assessment};
 use crate::pipeline::deadline::Worker;
 use crate::pipeline::{self, ShellCall};
 use crate::world::World;

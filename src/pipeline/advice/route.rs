@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Advisors, from_now};
-use crate::advisors::route::{self, Decision, Route, RouteConfig, Trail};
+use crate::helpers::route::{self, Decision, Route, RouteConfig, Trail};
 use crate::jev::{self, Exchange};
 use crate::session::Conversation;
 use crate::store::Section;

@@ -6,9 +6,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Advisors, JEV_LIMIT, from_now};
-use crate::advisors::context::ContextConfig;
-use crate::advisors::receipt::{self, ReceiptConfig};
-use crate::advisors::verify::VerifyConfig;
+use crate::helpers::context::ContextConfig;
+use crate::helpers::receipt::{self, ReceiptConfig};
+use crate::helpers::verify::VerifyConfig;
 use crate::session::{Conversation, Transcript};
 
 const REPLY_WAIT: Duration = Duration::from_secs(3);

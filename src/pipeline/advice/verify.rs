@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Advisors, Stop};
-use crate::advisors::route::VERIFICATION;
-use crate::advisors::verify::{self, Evidence, VerifyConfig};
+use crate::helpers::route::VERIFICATION;
+use crate::helpers::verify::{self, Evidence, VerifyConfig};
 use crate::jev;
 use crate::session::Turn;
 use crate::store::Section;

@@ -1,10 +1,10 @@
 //! The verbs that make, enter and remove whole work trees: `init`, `clone`, `worktree` and `submodule`.
 
-use super::action::Action;
 use super::flag;
 use super::invocation::{Invocation, Obstacle};
 use crate::effect::{Cause, Exit, Reach, Status};
-use crate::programs::code::{Code, Language};
+use crate::machine::code::{Code, Language};
+use crate::machine::journal::action::Action;
 use crate::programs::options::Syntax;
 use crate::world::path::AbsPath;
 

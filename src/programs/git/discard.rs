@@ -1,10 +1,10 @@
 //! The verbs that throw work away: `clean`, `reset`, `checkout`, `switch`, `restore`, `rm` and their plumbing.
 
-use super::action::{Action, Clean, Depth, HEAD, Remove, Restore, Untracked};
 use super::flag;
 use super::invocation::{Invocation, Obstacle, Place, has_paths};
 use crate::effect::{Cause, Exit, Status};
-use crate::programs::Located;
+use crate::machine::Located;
+use crate::machine::journal::action::{Action, Clean, Depth, HEAD, Remove, Restore, Untracked};
 use crate::programs::options::{Name, Parsed, Syntax};
 use crate::world::mark::{Mark, Marked};
 use crate::world::view::Follow;

@@ -2,11 +2,11 @@
 
 use gix_pathspec::{Defaults, MagicSignature, SearchMode};
 
-use super::journal::WorkTree;
-use super::pathspec::Pathspec;
 use crate::effect::Cause;
+use crate::machine::journal::WorkTree;
+use crate::machine::journal::pathspec::Pathspec;
+use crate::machine::{Located, Process};
 use crate::programs::options::{Name, Parsed, Syntax};
-use crate::programs::{Located, Process};
 use crate::world::git::GitError;
 use crate::world::mark::UnknownId;
 use crate::world::overlay::Origin;

@@ -19,10 +19,10 @@ use gix_glob::pattern::Case;
 use gix_hash::ObjectId;
 use gix_object::tree::EntryKind;
 
-use super::action::Action;
 use super::invocation::Obstacle;
-use super::journal::{Step, WorkTree};
-use super::pathspec::Pathspec;
+use crate::machine::journal::action::Action;
+use crate::machine::journal::pathspec::Pathspec;
+use crate::machine::journal::{Step, WorkTree};
 use crate::world::World;
 use crate::world::disk::Kind;
 use crate::world::git::{Repository, Status, Tracked, Version};

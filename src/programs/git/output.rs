@@ -1,10 +1,10 @@
 //! The verbs whose output is known, since commands build paths from it: `rev-parse` and `ls-files`.
 
-use super::action::Untracked;
 use super::invocation::{Invocation, Obstacle, Place};
 use super::model::Model;
-use super::pathspec::Pathspec;
 use crate::effect::{Exit, Join, Status, Stream};
+use crate::machine::journal::action::Untracked;
+use crate::machine::journal::pathspec::Pathspec;
 use crate::programs::options::{Name, Parsed, Syntax};
 use crate::world::mark;
 use crate::world::path::AbsPath;

@@ -1,10 +1,10 @@
 //! Takes an action: notes it in the journal, and records what it destroys.
 
-use super::action::{Action, HEAD};
 use super::invocation::{Invocation, Obstacle, Place};
-use super::journal::{Step, WorkTree};
 use super::model::{Model, Outcome};
 use crate::effect::{Cause, EffectKind, Exit, Reach, Status};
+use crate::machine::journal::action::{Action, HEAD};
+use crate::machine::journal::{Step, WorkTree};
 use crate::world::mark::UnknownId;
 
 /// Replaying a step visits every tracked file, but that is bounded by the clock instead.

@@ -1,12 +1,12 @@
 //! The verbs that move work between the disk, the index, the stash and commits: `add`, `commit`, `stash` and `mv`.
 
-use super::action::{Action, Stash, Untracked};
 use super::flag;
 use super::invocation::{Invocation, Obstacle, Place, has_paths};
-use super::pathspec::Pathspec;
 use crate::effect::{Exit, Status};
+use crate::machine::journal::action::{Action, Stash, Untracked};
+use crate::machine::journal::pathspec::Pathspec;
+use crate::machine::{Destination, Transfer};
 use crate::programs::options::{Parsed, Syntax};
-use crate::programs::{Destination, Transfer};
 
 const COMMIT: Syntax = Syntax {
     attached: "uS",

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::effect::{Analysis, EffectKind, Exit, Site, Source};
-use crate::programs::code::{Code, Launcher};
-use crate::programs::{Changes, Context, Process, Variables};
+use crate::effect::{EffectKind, Exit, Site, Source};
+use crate::machine::code::{Code, Launcher};
+use crate::machine::{Analysis, Changes, Context, Process, Variables};
 use crate::world::World;
 use crate::world::disk::real::RealDisk;
 use crate::world::git::testing::Scratch;

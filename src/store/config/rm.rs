@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Fields, Inspection, Problem, Section};
+use super::{Fields, Inspection, KeepConfig, Problem, Section};
 use crate::store::json;
 
 const PROJECT_FILE: &str = ".forestall.json";
@@ -32,6 +32,9 @@ pub struct RmConfig {
     /// Lift an ask where this session made the target, without asking Jev.
     pub session_made: bool,
     pub unresolved: OnUnresolved,
+    /// Kinds of resource whose loss does not ask.
+    pub resources: Vec<String>,
+    pub keep: KeepConfig,
 }
 
 impl Section for RmConfig {
@@ -49,6 +52,8 @@ impl Section for RmConfig {
             recoverable: fields.flag("recoverable", false),
             session_made: fields.flag("sessionMade", false),
             unresolved: fields.choice("unresolved", OnUnresolved::Deny, &answers),
+            resources: fields.list("resources"),
+            keep: fields.object("keep", KeepConfig::read),
         }
     }
 }

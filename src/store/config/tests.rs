@@ -27,6 +27,8 @@ fn no_file_gives_the_defaults() {
         recoverable: false,
         session_made: false,
         unresolved: OnUnresolved::Deny,
+        resources: vec![],
+        keep: KeepConfig { enabled: true, days: 14, total_mb: 2048, call_mb: 200, exclude: vec![] },
     };
     assert_eq!((&config.rm, config.display), (&expected, Display::Mod));
     assert_eq!(config.general_problems([]), []);

@@ -5,10 +5,10 @@ use crate::effect::Status;
 use crate::eval::bash::state::{ARGUMENTS, State};
 use crate::eval::bash::variable::Held;
 use crate::eval::bash::{Flow, Interpreter, JumpKind};
-use crate::programs::code::{Code, Language};
-use crate::programs::condition;
+use crate::machine::code::{Code, Language};
+use crate::machine::script::{self, Purpose};
+use crate::programs::coreutils::condition;
 use crate::programs::options::Syntax;
-use crate::programs::script::{self, Purpose};
 use crate::world::mark::Marked;
 
 /// `break` and `continue`.

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::effect::{Analysis, Unreadable};
+use crate::effect::Unreadable;
+use crate::machine::Analysis;
 use crate::syntax::bash::ast::{Parameter, Part, PartKind, Word};
 use crate::syntax::{MAX_DEPTH, Span};
 use crate::world::glob::MAX_PATHS;

@@ -9,7 +9,7 @@ use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::{ARGUMENTS, State};
 use crate::eval::bash::variable::{Array, Held, Key};
 use crate::eval::bash::{Abort, Interpreter, zsh};
-use crate::programs::condition;
+use crate::programs::coreutils::condition;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Fallback, Index, Operation, Parameter, Word};
 use crate::world::mark::Marked;

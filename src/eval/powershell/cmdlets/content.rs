@@ -7,7 +7,7 @@ use crate::eval::powershell::list::List;
 use crate::eval::powershell::native::lines;
 use crate::eval::powershell::paths::leaf;
 use crate::eval::powershell::value::Value;
-use crate::programs::Write;
+use crate::machine::Write;
 use crate::world::mark::Marked;
 
 impl Evaluator<'_> {

@@ -5,7 +5,7 @@ use crate::effect::Status;
 use crate::eval::powershell::evaluator::Evaluator;
 use crate::eval::powershell::paths::{Target, has_wildcard, is_rooted, leaf};
 use crate::eval::powershell::value::Value;
-use crate::programs::{Destination, Process, Transfer, Write};
+use crate::machine::{Destination, Process, Transfer, Write};
 use crate::world::view::Follow;
 
 pub fn new_item(shell: &mut Evaluator, call: &Call) -> Option<Status> {

@@ -9,7 +9,7 @@ use crate::eval::powershell::evaluator::Evaluator;
 use crate::eval::powershell::list::List;
 use crate::eval::powershell::paths::{Target, has_wildcard, leaf};
 use crate::eval::powershell::value::{Item, Value};
-use crate::programs::Located;
+use crate::machine::Located;
 use crate::world::disk::Kind;
 use crate::world::mark::{Hole, Marked, UnknownId};
 use crate::world::view::{Entry, Follow};

@@ -8,7 +8,7 @@ use crate::effect::{EffectKind, Reach, Status};
 use crate::eval::powershell::evaluator::Evaluator;
 use crate::eval::powershell::paths::{Place, Target, leaf};
 use crate::eval::powershell::value::Value;
-use crate::programs::{Located, Process};
+use crate::machine::{Located, Process};
 use crate::world::disk::Kind;
 use crate::world::view::{Entry, Follow};
 

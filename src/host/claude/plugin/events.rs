@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::messages::{self, Message};
-use crate::advisors::compact::Verdicts;
-use crate::advisors::context::Gauge;
-use crate::advisors::route::Route;
-use crate::advisors::{ModelReply, ModelRequest};
+use crate::helpers::compact::Verdicts;
+use crate::helpers::context::Gauge;
+use crate::helpers::route::Route;
+use crate::helpers::{ModelReply, ModelRequest};
 use crate::host::json;
 use crate::pipeline::advice::{Advisors, Compaction, PSST, Reaction, Routing, SlashCommand, Step};
 use crate::store::Display;

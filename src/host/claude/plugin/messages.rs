@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::advisors::compact::Span;
+use crate::helpers::compact::Span;
 use crate::host::claude::transcript::vocabulary::{self, without_reminders};
 use crate::session::{Call, Conversation, Ending, Entry, Outcome, Reply};
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::advisors::context::Gauge;
+use crate::helpers::context::Gauge;
 
 use crate::host::claude::payload::{text, transcript, window};
 use crate::host::json;

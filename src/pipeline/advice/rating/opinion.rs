@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::advisors::rating::Assessment;
-use crate::advisors::rating::opinion::{self, AdviseConfig, Outcome, Unrated};
 use crate::guard::{Command, Decision};
+use crate::helpers::rating::Assessment;
+use crate::helpers::rating::opinion::{self, AdviseConfig, Outcome, Unrated};
 use crate::jev::{self, Exchange};
 use crate::pipeline::advice::{Advisors, JEV_LIMIT, from_now};
 use crate::pipeline::deadline::Worker;

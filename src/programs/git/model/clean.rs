@@ -3,8 +3,8 @@
 use super::rules::Rules;
 use super::walk::is_folder;
 use super::{Model, Result};
-use crate::programs::git::action::{Clean, Untracked};
-use crate::programs::git::pathspec::Match;
+use crate::machine::journal::action::{Clean, Untracked};
+use crate::machine::journal::pathspec::Match;
 use crate::world::view::Entry;
 
 /// The most that git found in a file or folder.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{Body, File, Flag, Model, Obstacle, Result};
-use crate::programs::git::action;
+use crate::machine::journal::action;
 use crate::world::git::{Repository, StoredStash, Version};
 
 /// Only the newest few are searched for a copy of what a step discards.

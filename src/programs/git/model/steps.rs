@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Body, File, Flag, Model, Result, Written};
-use crate::programs::git::action::{Action, Depth, HEAD, Remove, Restore, Untracked};
-use crate::programs::git::pathspec::Pathspec;
+use crate::machine::journal::action::{Action, Depth, HEAD, Remove, Restore, Untracked};
+use crate::machine::journal::pathspec::Pathspec;
 
 /// The files of a commit, by name.
 type Tree = BTreeMap<Rc<str>, Body>;

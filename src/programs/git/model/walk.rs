@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::rules::Rules;
 use super::{File, Model, Obstacle, Result};
-use crate::programs::git::action::Untracked;
-use crate::programs::git::pathspec::Pathspec;
+use crate::machine::journal::action::Untracked;
+use crate::machine::journal::pathspec::Pathspec;
 use crate::world::disk::Kind;
 use crate::world::path::AbsPath;
 use crate::world::view::{Entry, Follow, Unlisted};

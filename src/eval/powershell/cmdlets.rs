@@ -1,0 +1,223 @@
+//! The cmdlets that delete, change files, or decide which files are meant.
+//!
+//! To add one, write its function and give it a row in `table.rs`.
+
+mod content;
+mod filters;
+mod items;
+pub mod listing;
+mod location;
+mod objects;
+mod remove;
+mod session;
+mod table;
+
+pub use self::table::{find, meaning, shadowing_program};
+use super::binder::{Bound, Signature};
+use super::command::Arg;
+use super::evaluator::Evaluator;
+use super::list::List;
+use super::value::Value;
+use crate::effect::{Cause, Join, Status};
+use crate::machine::Write;
+
+/// A cmdlet with one of these verbs makes no file.
+const READING_VERBS: &[&str] = &[
+    "get",
+    "test",
+    "write",
+    "select",
+    "format",
+    "measure",
+    "convertto",
+    "convertfrom",
+    "out",
+    "compare",
+    "read",
+    "stop",
+    "wait",
+    "show",
+    "clear",
+    "remove",
+];
+
+type Model = fn(&mut Evaluator, &Call) -> Option<Status>;
+
+#[derive(Clone, Copy)]
+pub struct Cmdlet {
+    signature: &'static str,
+    piped: Piped,
+    /// It honours `-WhatIf`.
+    changes_things: bool,
+    model: Model,
+}
+
+/// What a cmdlet does with pipeline input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Piped {
+    /// It runs once for each object, which is its path.
+    AsPath,
+    /// It runs once, and is given all of it.
+    Whole,
+}
+
+pub struct Call<'c> {
+    pub bound: Bound,
+    pub input: Option<&'c List>,
+}
+
+impl std::ops::Deref for Call<'_> {
+    type Target = Bound;
+
+    fn deref(&self) -> &Bound {
+        &self.bound
+    }
+}
+
+impl Call<'_> {
+    /// What was piped in, or else given as this parameter.
+    fn input_or(&self, name: &str) -> List {
+        self.input.cloned().or_else(|| self.get(name).cloned().map(List::enumerating)).unwrap_or_default()
+    }
+}
+
+impl Cmdlet {
+    pub fn bind(self, args: &[Arg]) -> Option<Bound> {
+        Signature::read(self.signature).bind(args)
+    }
+}
+
+/// `Verb-Noun`, as opposed to a program such as `docker-compose`.
+pub fn looks_like_one(name: &str) -> bool {
+    const OTHER_VERBS: &[&str] = &[
+        "invoke", "start", "new", "set", "add", "import", "export", "register", "install", "expand",
+        "compress", "use",
+    ];
+    name.split_once('-').is_some_and(|(verb, _)| READING_VERBS.contains(&verb) || OTHER_VERBS.contains(&verb))
+}
+
+/// Does it do nothing with its input but filter or show it?
+pub fn only_passes_on(name: &str) -> bool {
+    const NAMES: &[&str] = &[
+        "where-object",
+        "select-object",
+        "sort-object",
+        "group-object",
+        "measure-object",
+        "select-string",
+        "out-null",
+        "out-string",
+        "out-host",
+        "write-host",
+        "format-table",
+        "format-list",
+        "format-wide",
+    ];
+    NAMES.contains(&meaning(&name.to_ascii_lowercase()))
+}
+
+impl Evaluator<'_> {
+    pub fn cmdlet(&mut self, cmdlet: Cmdlet, bound: Bound, input: Option<&List>) -> Option<Status> {
+        let call = Call { bound, input };
+        let acts = match call.get("WhatIf").or(call.open.as_ref()) {
+            _ if !cmdlet.changes_things => Status::Success,
+            Some(what_if) => !what_if.truth(),
+            None => !self.variable("WhatIfPreference").truth(),
+        };
+        self.fill_side_variables(&call);
+        let act = |this: &mut Self| match input.filter(|_| cmdlet.piped == Piped::AsPath) {
+            Some(input) => {
+                this.for_each(input, |this, item| this.each_way(|this| this.on_piped(cmdlet, &call, item)))
+            }
+            None => (cmdlet.model)(this, &call),
+        };
+        let status = match call.get("OutVariable") {
+            None => self.when(acts, act)?,
+            Some(name) => {
+                let (printed, status) = self.captured(true, |this| this.when(acts, act))?;
+                self.keep_output(name, printed);
+                status
+            }
+        };
+        let status = match call.path() {
+            // Whether a change to files reports an error is never relied on.
+            _ if cmdlet.changes_things => Status::Either,
+            // The binder refuses a null or empty path before most cmdlets run.
+            Some(path) if path.truth().may_fail() => status.join(Status::Failure),
+            _ => status,
+        };
+        self.reported(status, call.get("ErrorAction"))
+    }
+
+    fn fill_side_variables(&mut self, bound: &Bound) {
+        let parameters = ["PipelineVariable", "ErrorVariable", "WarningVariable", "InformationVariable"];
+        for name in parameters.into_iter().filter_map(|parameter| bound.get(parameter)) {
+            self.set_variable(self.text(name).trim_start_matches('+'), self.derived([]));
+        }
+    }
+
+    /// Stores output in a variable, and passes it on. `+name` appends.
+    fn keep_output(&mut self, name: &Value, printed: List) {
+        let name = self.text(name);
+        let mut kept =
+            name.strip_prefix('+').map(|name| List::enumerating(self.variable(name))).unwrap_or_default();
+        kept.append(printed.clone());
+        self.set_variable(name.trim_start_matches('+'), kept.into());
+        self.emit_all(printed);
+    }
+
+    /// One turn of a cmdlet whose path comes down the pipeline. A script block argument is run on the object.
+    fn on_piped(&mut self, cmdlet: Cmdlet, call: &Call, item: &Value) -> Option<Status> {
+        let mut bound = call.bound.clone();
+        for (name, value) in call.entries() {
+            if let Value::Block(block) = value {
+                let printed = self.block_output(block, item)?;
+                bound.set(name, self.collapse(printed));
+            }
+        }
+        if !bound.has("Path") && !bound.has("LiteralPath") {
+            let property =
+                |name| if let Value::Table(table) = item { table.get(name).cloned() } else { None };
+            match (item, property("LiteralPath").or_else(|| property("PSPath"))) {
+                (Value::Item(item), _) => bound.set("LiteralPath", Value::text(&item.path)),
+                (_, Some(path)) => bound.set("LiteralPath", path),
+                _ => bound.set("Path", property("Path").unwrap_or_else(|| item.clone())),
+            }
+        }
+        (cmdlet.model)(self, &Call { bound, input: None })
+    }
+
+    pub fn unmodelled_cmdlet(&mut self, name: &str, args: &[Arg], input: Option<&List>) -> Status {
+        let values = || args.iter().filter_map(Arg::value);
+        self.run_blocks(values(), input);
+        if let Some(bound) = Signature::read("OutFile ...").bind(args) {
+            self.fill_side_variables(&bound);
+            if let Some(name) = bound.get("OutVariable") {
+                self.set_variable(self.text(name).trim_start_matches('+'), self.derived([]));
+            }
+            let download = bound.get("OutFile").filter(|_| name.starts_with("invoke-"));
+            if let Some(path) = download.and_then(|path| self.file_path(path)) {
+                self.process(|process| process.maybe(|process| process.write(&path, Write::Replace, None)));
+            }
+        }
+        let verb = name.split('-').next().unwrap_or_default();
+        self.state.changes.files.disturbed |= !READING_VERBS.contains(&verb);
+        if matches!(
+            name,
+            "write-host" | "write-verbose" | "write-warning" | "write-debug" | "out-null" | "out-host"
+        ) {
+            return Status::Success;
+        }
+        if self.wanted {
+            let piped = input.into_iter().flat_map(List::values);
+            let feed = values().chain(piped).flat_map(Value::texts);
+            self.emit(Value::unknown(self.analysis.unknown_from(
+                &self.site,
+                Cause::Output(name.into()),
+                feed,
+            )));
+        }
+        self.may_raise();
+        Status::Either
+    }
+}

@@ -1,0 +1,157 @@
+//! The analyzer's own band. It needs no network.
+
+use serde::Serialize;
+
+use super::{phrases, steps};
+use crate::effect::{Conduct, Effect, EffectKind, Site};
+use crate::guard::wording::piece;
+use crate::guard::{self, Command, Decision, Place, Target, Verdict};
+use crate::store::Lang;
+use crate::syntax::Span;
+use crate::world::World;
+
+/// From safest to gravest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Band {
+    Green,
+    Yellow,
+    Red,
+}
+
+impl Band {
+    pub fn name(self, lang: Lang) -> String {
+        match self {
+            Self::Green => phrases::GREEN,
+            Self::Yellow => phrases::YELLOW,
+            Self::Red => phrases::RED,
+        }
+        .fill(lang, &[])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    Step(Conduct),
+    /// The guard stops it for what it would, or might, destroy.
+    Loss,
+}
+
+impl Ground {
+    /// Stable: programs match on it.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Step(Conduct::Looks) => "looks",
+            Self::Step(Conduct::Changes) => "changes",
+            Self::Step(Conduct::Edits) => "edits",
+            Self::Step(Conduct::Tests) => "tests",
+            Self::Step(Conduct::Unknown) => "unknown",
+            Self::Step(Conduct::Sends) => "sends",
+            Self::Step(Conduct::Destroys) => "destroys",
+            Self::Loss => "loses",
+        }
+    }
+
+    pub fn explain(self, lang: Lang) -> String {
+        match self {
+            Self::Step(Conduct::Looks) => phrases::LOOKS,
+            Self::Step(Conduct::Changes) => phrases::CHANGES,
+            Self::Step(Conduct::Edits) => phrases::EDITS,
+            Self::Step(Conduct::Tests) => phrases::TESTS,
+            Self::Step(Conduct::Unknown) => phrases::UNKNOWN,
+            Self::Step(Conduct::Sends) => phrases::SENDS,
+            Self::Step(Conduct::Destroys) => phrases::DESTROYS,
+            Self::Loss => phrases::LOSES,
+        }
+        .fill(lang, &[])
+    }
+}
+
+/// The worst that a command does, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assessment {
+    pub ground: Ground,
+    /// In bytes of the command. For a step inside nested code, the step that starts that code.
+    pub span: Span,
+    /// The start of the step's text, fit to print.
+    pub piece: String,
+}
+
+impl Assessment {
+    fn at(ground: Ground, site: &Site) -> Self {
+        Self { ground, span: site.span_in_command(), piece: piece(site.text()) }
+    }
+
+    fn of_whole(ground: Ground, command: &str) -> Self {
+        Self { ground, span: Span::new(0, command.len()), piece: piece(command) }
+    }
+
+    /// For a command whose steps could not be had.
+    pub fn unread(command: &str, verdict: &Verdict) -> Self {
+        let ground =
+            if verdict.decision == Decision::Pass { Ground::Step(Conduct::Unknown) } else { Ground::Loss };
+        Self::of_whole(ground, command)
+    }
+
+    pub fn band(&self) -> Band {
+        match self.ground {
+            Ground::Step(Conduct::Looks) => Band::Green,
+            Ground::Step(Conduct::Changes | Conduct::Edits | Conduct::Tests | Conduct::Unknown) => {
+                Band::Yellow
+            }
+            Ground::Step(Conduct::Sends | Conduct::Destroys) | Ground::Loss => Band::Red,
+        }
+    }
+
+    /// What it does, and which step does it.
+    pub fn explain(&self, lang: Lang) -> String {
+        match self.band() {
+            Band::Green => self.ground.explain(lang),
+            Band::Yellow | Band::Red => format!("{}: {}", self.ground.explain(lang), self.piece),
+        }
+    }
+}
+
+/// It needs `guard::STACK_BYTES`. The world's disk is read only to find the step behind a loss.
+pub fn assess(command: Command, verdict: &Verdict, world: &World) -> Assessment {
+    if verdict.decision != Decision::Pass {
+        return loss(command, verdict, world).unwrap_or_else(|| Assessment::unread(command.text, verdict));
+    }
+    let steps = steps(command, &world.environment);
+    // Reversed, so that the first of the worst is taken.
+    match steps.iter().rev().max_by_key(|step| step.conduct).filter(|step| step.conduct != Conduct::Looks) {
+        Some(step) => Assessment::at(Ground::Step(step.conduct), &step.site),
+        // The guard reads scripts and aliases, and so can know more.
+        None if !verdict.targets.is_empty() => {
+            Assessment::of_whole(Ground::Step(Conduct::Edits), command.text)
+        }
+        None => Assessment::of_whole(Ground::Step(Conduct::Looks), command.text),
+    }
+}
+
+fn loss(command: Command, verdict: &Verdict, world: &World) -> Option<Assessment> {
+    let worst = verdict.stopping_targets().next();
+    let is_to_blame = |effect: &&Effect| match worst {
+        Some(target) => takes(&effect.kind, target),
+        None => matches!(effect.kind, EffectKind::Unresolved(_) | EffectKind::Unreadable(_)),
+    };
+    let effects = guard::effects(command, world).effects;
+    effects.iter().find(is_to_blame).map(|effect| Assessment::at(Ground::Loss, &effect.site))
+}
+
+fn takes(effect: &EffectKind, target: &Target) -> bool {
+    match effect {
+        EffectKind::Delete(loss) | EffectKind::Replace(loss) | EffectKind::Revert(loss) => {
+            let path = loss.origin.as_ref().unwrap_or(&loss.path);
+            // Emptying a folder is judged like deleting it.
+            let is_emptied =
+                || target.action == guard::Action::Empty && path.parent().as_ref() == target.path();
+            target.path() == Some(path) || is_emptied()
+        }
+        EffectKind::DeleteMissing(path) | EffectKind::DropStashes { root: path, .. } => {
+            target.path() == Some(path)
+        }
+        EffectKind::DeleteRemote(text) => matches!(&target.place, Place::Remote(place) if place == text),
+        _ => false,
+    }
+}

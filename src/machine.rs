@@ -1,0 +1,22 @@
+//! The virtual kernel that a command runs on: the analysis with its budget and choices, and a process with its verbs.
+
+mod analysis;
+pub mod code;
+pub mod delete;
+pub mod gather;
+pub mod journal;
+pub mod locate;
+mod name;
+mod process;
+pub mod script;
+pub mod transfer;
+mod variables;
+mod write;
+
+pub use analysis::Analysis;
+pub use locate::{Globbed, Located};
+pub use name::program_name;
+pub use process::{Changes, Context, Process};
+pub use transfer::{Destination, Transfer};
+pub use variables::{Setting, Variables};
+pub use write::Write;

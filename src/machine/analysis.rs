@@ -1,0 +1,123 @@
+//! One evaluation in progress, and what it has found so far.
+
+mod auditing;
+mod budget;
+mod choices;
+mod unknowns;
+
+use std::cell::RefCell;
+
+use self::auditing::Audit;
+use self::budget::{Budget, FULL, GLANCE, Limits};
+use self::choices::Choices;
+use self::unknowns::Registry;
+use crate::effect::{
+    Conduct, Effect, EffectKind, Findings, Halt, Join, Parser, Site, SourceKind, Status, delete_word,
+};
+use crate::world::World;
+use crate::world::environment::Environment;
+use crate::world::path::AbsPath;
+
+/// Shared by every evaluator and program of one evaluation. Once it halts, they all wind down at once.
+pub struct Analysis<'w> {
+    pub environment: &'w Environment,
+    world: Option<&'w World>,
+    audit: Option<Audit>,
+    findings: RefCell<Findings>,
+    registry: Registry,
+    choices: RefCell<Choices>,
+    budget: Budget,
+}
+
+impl<'w> Analysis<'w> {
+    pub fn new(world: &'w World) -> Self {
+        Self::with(&world.environment, Some(world), &FULL)
+    }
+
+    /// An evaluation that never touches the disk, and halts at the first step that could lose something.
+    pub fn glance(environment: &'w Environment) -> Self {
+        Self::with(environment, None, &GLANCE)
+    }
+
+    /// An evaluation that notes what every step does. It never touches the disk, so no step is left out because
+    /// a file is missing. The test run at `failing`, if one is given, is taken to fail.
+    pub fn audit(environment: &'w Environment, failing: Option<&Site>) -> Self {
+        Self { audit: Some(Audit::new(failing)), ..Self::with(environment, None, &FULL) }
+    }
+
+    fn with(environment: &'w Environment, world: Option<&'w World>, limits: &Limits) -> Self {
+        Self {
+            environment,
+            world,
+            audit: None,
+            findings: RefCell::new(Findings::new()),
+            registry: Registry::default(),
+            choices: RefCell::default(),
+            budget: Budget::new(limits),
+        }
+    }
+
+    pub fn finish(self) -> Findings {
+        self.findings.into_inner()
+    }
+
+    /// `None` in a glance and in an audit. Use it where not looking merely makes a value unknown.
+    pub fn world(&self) -> Option<&'w World> {
+        self.world
+    }
+
+    /// Use it where not looking could hide a loss: a glance halts here.
+    pub fn needed_world(&self) -> Option<&'w World> {
+        if self.world.is_none() && !self.is_audit() {
+            self.stop(Halt::NeedsLook);
+        }
+        self.world
+    }
+
+    pub fn record(&self, site: &Site, kind: EffectKind) {
+        if self.is_audit() {
+            return self.note(site, Conduct::Changes);
+        }
+        if kind.may_lose_something() {
+            self.needed_world();
+        }
+        if site.source.kind != SourceKind::Tooling && self.spend(2) {
+            self.findings.borrow_mut().effects.push(Effect { kind, site: site.clone() });
+        }
+    }
+
+    /// Notes how one way through the whole command ends.
+    pub fn note_status(&self, status: Status) {
+        let mut findings = self.findings.borrow_mut();
+        findings.status = findings.status.join(Some(status));
+    }
+
+    /// The effects so far, for a rule that depends on the command as a whole.
+    pub fn any_effect(&self, test: impl FnMut(&Effect) -> bool) -> bool {
+        self.findings.borrow().effects.iter().any(test)
+    }
+
+    pub fn effect_count(&self) -> usize {
+        self.findings.borrow().effects.len()
+    }
+
+    /// From where to where things were moved, after the first `count` effects.
+    pub fn moves_since(&self, count: usize) -> Vec<(AbsPath, AbsPath)> {
+        let ends = |effect: &Effect| match &effect.kind {
+            EffectKind::Move { from, to } => Some((from.clone(), to.clone())),
+            _ => None,
+        };
+        self.findings.borrow().effects.iter().skip(count).filter_map(ends).collect()
+    }
+
+    pub fn note_parser(&self, parser: Parser) {
+        self.findings.borrow_mut().parser = parser;
+    }
+
+    /// Notes code that is about to be evaluated, in case a limit is reached before it is through.
+    pub fn note_code(&self, text: &str) {
+        if !self.findings.borrow().saw_delete_word && delete_word::occurs_in(text) {
+            self.findings.borrow_mut().saw_delete_word = true;
+        }
+    }
+}

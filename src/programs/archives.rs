@@ -1,0 +1,3 @@
+//! Programs that pack, unpack and compress.
+
+pub mod compress;

@@ -1,0 +1,181 @@
+//! Programs that pass their input on. What a filter lets through is not worked out: all of it may be.
+
+use crate::effect::{Exit, Extent, Join, Status, Stream};
+use crate::machine::Process;
+use crate::programs::escapes::{self, Escapes};
+use crate::programs::options::Syntax;
+use crate::world::mark::Marked;
+
+pub fn cat(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::FLAGS.parse(arguments);
+    if !process.context.output_wanted || !parsed.has_only("su", &[]) {
+        return process.unknown_output("cat", arguments);
+    }
+    if parsed.operands.is_empty() {
+        return Exit::printing(process.input());
+    }
+    let streams = parsed
+        .operands
+        .iter()
+        .map(|path| if *path == "-" { process.input() } else { process.contents(path) });
+    let concatenated = streams.reduce(|first, second| match first.is_whole() && second.is_whole() {
+        true if process.analysis.spend_on_text(first.text.len() + second.text.len()) => {
+            Stream::whole([&*first.text, &*second.text].concat())
+        }
+        true => first,
+        false => first.join(second).with_extent(Extent::ANY_PART),
+    });
+    Exit { status: Status::Either, output: concatenated.unwrap_or_default() }
+}
+
+/// Passes on part of standard input, or of one file.
+fn filter(process: &Process, name: &str, files: &[&str], extent: Extent, arguments: &[String]) -> Exit {
+    let input = match files {
+        _ if !process.context.output_wanted => return Status::Either.into(),
+        [] | ["-"] => process.input(),
+        [file] => process.contents(file),
+        _ => return process.unknown_output(name, arguments),
+    };
+    let extent = match extent {
+        Extent::Part { may_be_empty, several } => Extent::Part {
+            may_be_empty: may_be_empty || input.extent.may_be_empty() || input.text.is_empty(),
+            several: several && input.may_have_several_records(),
+        },
+        Extent::Whole => input.extent,
+    };
+    // Each of these ends an unfinished last line.
+    let is_finished =
+        input.text.is_empty() || input.text.ends_with(['\n', '\0']) || input.text.unknown().is_some();
+    Exit {
+        status: Status::Either,
+        output: if is_finished { input } else { Stream::line(&input.text) }.with_extent(extent),
+    }
+}
+
+pub fn grep(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::new("efmABC", &["regexp", "file", "max-count"]).parse(arguments);
+    if parsed.has("q", "quiet") {
+        return Status::Either.into();
+    }
+    let keeps_lines = [
+        "invert-match",
+        "ignore-case",
+        "extended-regexp",
+        "fixed-strings",
+        "regexp",
+        "file",
+        "null-data",
+        "color",
+        "line-regexp",
+        "word-regexp",
+        "max-count",
+    ];
+    let files = parsed
+        .operands
+        .get(usize::from(!parsed.has("ef", "regexp") && !parsed.has("", "file"))..)
+        .unwrap_or_default();
+    if parsed.has_only("vizZEFGPefwxmsaI", &keeps_lines) {
+        filter(process, "grep", files, Extent::ANY_PART, arguments)
+    } else {
+        process.unknown_output("grep", arguments)
+    }
+}
+
+pub fn sort(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::new("ktoST", &["key", "field-separator", "output"]).parse(arguments);
+    if let Some(file) = parsed.value("o", "output") {
+        return process.write(file, crate::machine::Write::Replace, None).into();
+    }
+    filter(process, "sort", &parsed.operands, Extent::REORDERED, arguments)
+}
+
+/// `uniq`, `tac` and `shuf`.
+pub fn reorder(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::new("nfsw", &[]).parse(arguments);
+    match parsed.has_only("nfswzdDu", &[]) {
+        true => filter(
+            process,
+            "the filter",
+            &parsed.operands,
+            if parsed.has("dDu", "") { Extent::ANY_PART } else { Extent::REORDERED },
+            arguments,
+        ),
+        false => process.unknown_output("the filter", arguments),
+    }
+}
+
+/// `head` and `tail`.
+pub fn cut_lines(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::new("nc", &["lines", "bytes"]).parse(arguments);
+    if parsed.has("c", "bytes") {
+        return process.unknown_output("head or tail", arguments);
+    }
+    let (old_style, files): (Vec<&str>, Vec<&str>) =
+        parsed.operands.iter().partition(|operand| operand.starts_with('+'));
+    let short = || {
+        arguments
+            .iter()
+            .find_map(|argument| argument.strip_prefix('-').filter(|digits| digits.parse::<u32>().is_ok()))
+    };
+    let count = parsed.value("n", "lines").or(old_style.first().copied()).or_else(short).unwrap_or("10");
+    let is_plain = count.bytes().all(|byte| byte.is_ascii_digit()) && count != "0";
+    filter(
+        process,
+        "head or tail",
+        &files,
+        Extent::Part { may_be_empty: !is_plain, several: count != "1" },
+        arguments,
+    )
+}
+
+/// One field of each line of the input.
+pub fn cut(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::new("df", &[]).parse(arguments);
+    let delimiter = parsed.value("d", "").unwrap_or("\t");
+    let index = parsed.value("f", "").and_then(|field| field.parse::<usize>().ok()?.checked_sub(1));
+    let is_plain = parsed.operands.is_empty()
+        && parsed.has_only("df", &[])
+        && delimiter.chars().count() == 1
+        && delimiter.is_exact();
+    let input = process.context.input.as_ref().filter(|input| is_plain && input.text.is_exact());
+    let Some((index, input)) = index.zip(input) else { return process.unknown_output("cut", arguments) };
+    let fields = input.text.lines().map(|line| {
+        if line.contains(delimiter) { line.split(delimiter).nth(index).unwrap_or_default() } else { line }
+    });
+    Exit::printing(Stream::lines(fields).with_extent(input.extent))
+}
+
+const UPPER: &[&str] = &["A-Z", "[A-Z]", "[:upper:]"];
+const LOWER: &[&str] = &["a-z", "[a-z]", "[:lower:]"];
+
+/// Only a change of case, one character for another, or one deleted: `tr '\n' '\0'`, `tr -d '\r'`.
+pub fn tr(process: &mut Process, arguments: &[String]) -> Exit {
+    let decoded: Vec<String> =
+        arguments.iter().map(|argument| escapes::decode(argument, Escapes::C).0).collect();
+    let is_single = |text: &str| text.chars().count() == 1 && text.is_exact();
+    let input = process.input();
+    let text = match decoded.as_slice() {
+        // Joining the lines of a filtered list would fix which of them are in it.
+        [from, to]
+            if is_single(from)
+                && is_single(to)
+                && (!input.extent.may_be_empty() && input.may_have_several_records()
+                    || input.is_whole()
+                    || from != "\n"
+                    || to == "\0") =>
+        {
+            input.text.replace(from.as_str(), to)
+        }
+        [from, to] if UPPER.contains(&from.as_str()) && LOWER.contains(&to.as_str()) => {
+            input.text.to_ascii_lowercase()
+        }
+        [from, to] if LOWER.contains(&from.as_str()) && UPPER.contains(&to.as_str()) => {
+            input.text.to_ascii_uppercase()
+        }
+        [flag, set] if flag == "-d" && is_single(set) && (input.is_whole() || set != "\n") => {
+            input.text.replace(set.as_str(), "")
+        }
+        _ => return process.unknown_output("tr", arguments),
+    };
+    Exit::printing(Stream::whole(text).with_extent(input.extent))
+}

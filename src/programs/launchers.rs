@@ -1,0 +1,8 @@
+//! Programs that start another program, or run code.
+
+pub mod foreign;
+pub mod interpreters;
+pub mod powershell;
+pub mod sh;
+pub mod wrappers;
+pub mod xargs;

@@ -1,0 +1,133 @@
+//! `xargs`, and GNU `parallel` in its simplest forms.
+
+use crate::effect::{Exit, Stream};
+use crate::machine::Process;
+use crate::machine::code::{Code, Language};
+use crate::machine::gather::Gathered;
+use crate::programs::escapes::{self, Escapes};
+use crate::programs::options::{Parsed, Syntax};
+use crate::world::mark::Marked;
+
+const SYNTAX: Syntax = Syntax {
+    short: "adEIJLnPsRS",
+    attached: "eil",
+    long: &["arg-file", "delimiter", "max-args", "max-procs", "max-chars"],
+    stop_at_operand: true,
+};
+
+pub fn xargs(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = SYNTAX.parse(arguments);
+    let command = if parsed.rest.is_empty() { &["echo".to_owned()][..] } else { parsed.rest };
+    let input = parsed.value("a", "arg-file").map_or_else(|| process.input(), |file| process.contents(file));
+    let placeholder = parsed
+        .has("Ii", "replace")
+        .then(|| parsed.value("Ii", "replace").unwrap_or("{}"))
+        .filter(|text| !text.is_empty());
+    let batches = batches(&input, &parsed, placeholder.is_some());
+    // It gives up at a quote that is not closed, as in `it's.txt`.
+    let may_give_up =
+        !parsed.has("0", "null") && !parsed.has("d", "delimiter") && input.text.contains(['\'', '"']);
+    process.context.input = None;
+    let mut gathered = Gathered::default();
+    for batch in &batches {
+        let argv: Vec<String> = match (placeholder, parsed.value("J", "")) {
+            (Some(placeholder), _) => {
+                command.iter().map(|word| word.replace(placeholder, &batch.concat())).collect()
+            }
+            (None, Some(slot)) => command
+                .iter()
+                .flat_map(|word| if word == slot { batch.as_slice() } else { std::slice::from_ref(word) })
+                .cloned()
+                .collect(),
+            (None, None) => [command, batch].concat(),
+        };
+        if !process.analysis.spend_on_text(argv.iter().map(String::len).sum()) {
+            break;
+        }
+        gathered.run(process, may_give_up || !input.is_whole(), |process| process.spawn(&argv));
+    }
+    gathered.finish()
+}
+
+/// The items for each run of the command.
+fn batches(input: &Stream, parsed: &Parsed, replaces: bool) -> Vec<Vec<String>> {
+    let delimiter =
+        parsed.value("d", "delimiter").and_then(|text| escapes::decode(text, Escapes::C).0.chars().next());
+    let delimiter = delimiter.or(parsed.has("0", "null").then_some('\0'));
+    let mut lines: Vec<Vec<String>> = match delimiter {
+        Some(delimiter) => input.text.split_terminator(delimiter).map(|item| vec![item.to_owned()]).collect(),
+        None => input
+            .text
+            .lines()
+            .map(|line| words(line.split('\0').next().unwrap_or_default(), !replaces))
+            .filter(|words| !words.is_empty())
+            .collect(),
+    };
+    // In another order, a quote swallows other words.
+    if !input.is_whole() && !replaces && delimiter.is_none() {
+        let quoting = input.text.lines().filter(|line| line.contains(['\'', '"']));
+        lines.extend(quoting.map(|line| line.split_whitespace().map(str::to_owned).collect()));
+    }
+    // An unknown may stand for several items, and a command may look at only its second.
+    lines.extend(input.text.unknown().filter(|_| !replaces).map(|id| vec![id.text()]));
+    let count = |letters, long| {
+        parsed
+            .has(letters, long)
+            .then(|| parsed.value(letters, long).and_then(|count| count.parse().ok()).unwrap_or(1).max(1))
+    };
+    match (replaces.then_some(1).or(count("Ll", "max-lines")), count("n", "max-args")) {
+        _ if lines.is_empty() && !replaces && !parsed.has("r", "no-run-if-empty") => vec![Vec::new()],
+        (Some(per_run), _) => lines.chunks(per_run).map(<[_]>::concat).collect(),
+        (None, per_run) => lines.concat().chunks(per_run.unwrap_or(usize::MAX)).map(<[_]>::to_vec).collect(),
+    }
+}
+
+/// Blanks split a line unless quoted or escaped, which is how a name with a space becomes two wrong ones.
+fn words(line: &str, splits: bool) -> Vec<String> {
+    let mut words = Vec::new();
+    let (mut word, mut quote): (Option<String>, _) = (None, None);
+    let mut chars = line.trim_start().chars();
+    while let Some(c) = chars.next() {
+        match (quote, c) {
+            (Some(open), _) if c == open => quote = None,
+            (None, '\'' | '"') => quote = Some(c),
+            (None, ' ' | '\t') if splits => words.extend(word.take()),
+            (None, '\\') => word.get_or_insert_default().extend(chars.next()),
+            _ => word.get_or_insert_default().push(c),
+        }
+    }
+    words.extend(word);
+    words
+}
+
+/// Each item makes one shell command line. Its other replacement strings are not followed.
+pub fn parallel(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::new("jPnNLaIS", &["jobs", "max-args", "arg-file", "colsep", "joblog", "timeout"])
+        .up_to_operand()
+        .parse(arguments);
+    if parsed.has("", "dry-run") {
+        return process.unknown_output("parallel", arguments);
+    }
+    let mut sections = parsed.rest.split(|word| word == ":::");
+    let command = sections.next().unwrap_or_default().join(" ");
+    let listed: Vec<&String> = sections.flatten().collect();
+    let input = if listed.is_empty() { process.input() } else { Stream::lines(listed) };
+    let is_followed = !["{.}", "{/", "{1", "{2", "{=", "::::"].iter().any(|form| command.contains(form))
+        && !parsed.has("aI", "colsep");
+    let input = if is_followed {
+        input
+    } else {
+        Stream::whole(process.unknown(crate::effect::Cause::Output("parallel".into())).text())
+    };
+    let mut gathered = Gathered::default();
+    for item in input.records().map(|record| record.trim_end_matches(['\n', '\0'])) {
+        let line = match command.as_str() {
+            "" => item.to_owned(),
+            _ if command.contains("{}") && is_followed => command.replace("{}", &escapes::quoted(item)),
+            _ => format!("{command} {}", escapes::quoted(item)),
+        };
+        gathered
+            .run(process, !input.is_whole(), |process| process.launch(Code::inline(Language::Bash, line)));
+    }
+    gathered.finish()
+}

@@ -1,0 +1,4 @@
+//! A project's own tools: build tools, package managers and task runners.
+
+pub mod builders;
+pub mod rimraf;

@@ -1,0 +1,49 @@
+//! `rimraf`, npm's `rm -rf`.
+
+use crate::effect::{Exit, Reach, Status};
+use crate::machine::{Globbed, Process};
+use crate::programs::options::Syntax;
+use crate::world::glob::GlobOptions;
+use crate::world::pattern::Dialect;
+use crate::world::spelling::PathStyle;
+
+const GLOBS: GlobOptions = GlobOptions { dialect: Dialect::EXTGLOB, hidden: false, globstar: true };
+const MAX_PATTERNS: usize = 256;
+
+/// Older versions expand wildcards unasked, so they are expanded unless that is switched off.
+pub fn rimraf(process: &mut Process, arguments: &[String]) -> Exit {
+    let parsed = Syntax::FLAGS.parse(arguments);
+    process.context.style = PathStyle::native(process.analysis.environment.flavor);
+    for path in parsed.operands.iter().filter(|_| !parsed.has("h", "help")) {
+        process.delete(path, Reach::Tree);
+        for pattern in braces(path).into_iter().filter(|_| !parsed.has("G", "no-glob")) {
+            let paths = match process.glob(&pattern, GLOBS) {
+                Globbed::Literal => vec![pattern],
+                Globbed::Unknown(id) => vec![id.text()],
+                Globbed::Matches(matches) => matches.into_iter().map(|found| found.text).collect(),
+            };
+            for other in paths.iter().filter(|other| other != path) {
+                process.delete(other, Reach::Tree);
+            }
+        }
+    }
+    Status::Success.into()
+}
+
+/// `{a,b}`, innermost first. Past the limit a group matches anything.
+fn braces(pattern: &str) -> Vec<String> {
+    let (mut pending, mut done) = (vec![pattern.to_owned()], Vec::new());
+    while let Some(pattern) = pending.pop() {
+        let group = pattern.split_once('}').and_then(|(start, after)| Some((start.rsplit_once('{')?, after)));
+        match group.filter(|_| pattern.len() <= 4096) {
+            Some(((before, _), after)) if pending.len() + done.len() > MAX_PATTERNS => {
+                pending.push([before, "*", after].concat())
+            }
+            Some(((before, choices), after)) => {
+                pending.extend(choices.split(',').map(|choice| [before, choice, after].concat()))
+            }
+            None => done.push(pattern),
+        }
+    }
+    done
+}

@@ -1,0 +1,4 @@
+//! Programs that walk a folder and act on what they find.
+
+pub mod fd;
+pub mod find;
