@@ -1,5 +1,8 @@
-//! The advisors. Each is a set of plain functions of its evidence and Jev's answers; `pipeline` does their I/O.
+//! The advisors. Each is a set of plain functions of its evidence and Jev's answers.
+//! Beside them, its `run.rs` fetches the evidence, calls Jev, and keeps its state and log.
 
+mod advisors;
+pub mod commands;
 pub mod compact;
 pub mod context;
 pub mod lift;
@@ -9,7 +12,11 @@ pub mod rating;
 pub mod receipt;
 mod replay;
 pub mod route;
+mod stop;
 pub mod verify;
+
+pub use self::advisors::Advisors;
+pub use self::stop::Stop;
 
 /// A question for one of the host's own models, outside the conversation and with no tools.
 #[derive(Debug)]

@@ -1,15 +1,15 @@
 //! One host-neutral event in, one answer out: the deadline, catching panics, and which helpers run.
 
-pub mod advice;
 mod deadline;
+pub mod rating;
 mod shell_call;
 
-pub use advice::Stop;
-pub use shell_call::{ShellCall, analyze};
+pub use shell_call::analyze;
 
-use self::advice::Advisors;
 use self::deadline::Worker;
-use crate::guard::Decision;
+use crate::helpers::Advisors;
+pub use crate::helpers::Stop;
+pub use crate::session::{Answer, ShellCall};
 
 pub enum Event {
     /// A shell command is about to run.
@@ -18,16 +18,6 @@ pub enum Event {
     Stop(Stop),
     /// `reason` is the host's word for why.
     SessionEnd { session: String, reason: String },
-}
-
-/// The default is silence.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Answer {
-    pub decision: Decision,
-    /// Why it asks or denies. The model may read it.
-    pub reason: String,
-    /// For the person only.
-    pub notices: Vec<String>,
 }
 
 /// Calls `respond` once, in time, whatever happens.

@@ -1,7 +1,9 @@
 //! A host-neutral record of a conversation. Every advisor reads this, and none reads a host's own format.
 
+mod answer;
 mod call;
 mod sequel;
+mod shell_call;
 #[cfg(test)]
 pub mod testing;
 
@@ -9,8 +11,10 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 
+pub use answer::Answer;
 pub use call::{Action, Call, Ending, Outcome};
 pub use sequel::Sequel;
+pub use shell_call::ShellCall;
 
 /// Where a host keeps a conversation.
 pub trait Transcript: std::fmt::Debug + Send + Sync {

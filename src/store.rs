@@ -12,8 +12,8 @@ mod state;
 pub mod text;
 
 pub use config::{
-    Config, Display, Fields, Inspection, KeepConfig, OnUnresolved, Problem, RmConfig, Section, project_problems,
-    project_protect,
+    Config, Display, Fields, Inspection, KeepConfig, OnUnresolved, Problem, RmConfig, Section,
+    project_problems, project_protect,
 };
 pub use home::{Home, claude_folder, folder_from_env};
 pub use installed::Installed;

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::terminal::{self, Failure, Outcome, say};
 use crate::guard::STACK_BYTES;
 use crate::pipeline::ShellCall;
-use crate::pipeline::advice::rating;
+use crate::pipeline::rating;
 use crate::store::{Config, Home, Lang};
 use crate::syntax::{self, Shell};
 use crate::world::mark;

@@ -1,7 +1,7 @@
 //! `forestall route`.
 
 use super::terminal::{Outcome, say};
-use crate::pipeline::advice::Advisors;
+use crate::helpers::Advisors;
 use crate::session::{Conversation, Entry, Request, Sender};
 use crate::store::{Config, Home};
 

@@ -2,6 +2,7 @@
 //! and a result that is in doubt is kept whole.
 
 mod questions;
+mod run;
 #[cfg(test)]
 mod tests;
 
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::run::Compaction;
 use super::route::Effort;
 use crate::jev::{Answers, excerpt};
 use crate::session::{Call, Conversation, Entry};

@@ -1,6 +1,7 @@
 //! Suggests `/compact` or `/clear` when a conversation is large and its work has come to a break.
 
 mod line;
+mod run;
 #[cfg(test)]
 mod tests;
 

@@ -2,12 +2,14 @@
 
 mod contents;
 mod made;
+mod run;
 #[cfg(test)]
 mod tests;
 
 use serde_json::{Value, json};
 
 use self::contents::Contents;
+pub use self::run::Attempt;
 use super::phrases;
 use crate::jev::{Answers, Mask, Query, Question, excerpt};
 use crate::session::{Call, History};

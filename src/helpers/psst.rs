@@ -1,5 +1,7 @@
 //! Side questions: answered outside the conversation, with no tools, and with a short history of their own.
 
+mod run;
+
 use serde::{Deserialize, Serialize};
 
 use super::route::Route;

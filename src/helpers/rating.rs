@@ -4,9 +4,13 @@ mod band;
 #[cfg(feature = "advise")]
 pub mod opinion;
 mod phrases;
+#[cfg(feature = "advise")]
+mod run;
 mod steps;
 #[cfg(test)]
 mod tests;
 
 pub use band::{Assessment, Band, assess};
+#[cfg(feature = "advise")]
+pub use run::timed_out;
 pub use steps::{hides_result, steps};

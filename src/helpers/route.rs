@@ -2,6 +2,7 @@
 
 mod config;
 mod evidence;
+mod run;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::config::{Effort, Mode, RouteConfig, Tier, VERIFICATION};
 pub use self::evidence::query;
+pub use self::run::{Routing, Step};
 use super::phrases;
 use crate::jev::{Answers, Score};
 use crate::store::Lang;

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod files;
+mod run;
 #[cfg(test)]
 mod tests;
 

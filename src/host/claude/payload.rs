@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 use super::plugin;
 use super::transcript::TranscriptFile;
 use crate::guard::Decision;
-#[cfg(feature = "advise")]
-use crate::pipeline::advice::rating::handle;
 #[cfg(not(feature = "advise"))]
 use crate::pipeline::handle;
+#[cfg(feature = "advise")]
+use crate::pipeline::rating::handle;
 use crate::pipeline::{Answer, Event, ShellCall, Stop};
 use crate::session::Transcript;
 use crate::store::Home;

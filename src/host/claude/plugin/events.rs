@@ -4,12 +4,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::messages::{self, Message};
-use crate::helpers::compact::Verdicts;
+use crate::helpers::commands::{PSST, Reaction, SlashCommand};
+use crate::helpers::compact::{Compaction, Verdicts};
 use crate::helpers::context::Gauge;
-use crate::helpers::route::Route;
-use crate::helpers::{ModelReply, ModelRequest};
+use crate::helpers::route::{Route, Routing, Step};
+use crate::helpers::{Advisors, ModelReply, ModelRequest};
 use crate::host::json;
-use crate::pipeline::advice::{Advisors, Compaction, PSST, Reaction, Routing, SlashCommand, Step};
 use crate::store::Display;
 
 #[derive(Deserialize)]

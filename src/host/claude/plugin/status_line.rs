@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use crate::helpers::context::Gauge;
 
+use crate::helpers::Advisors;
 use crate::host::claude::payload::{text, transcript, window};
 use crate::host::json;
-use crate::pipeline::advice::Advisors;
 
 use crate::store::Display;
 

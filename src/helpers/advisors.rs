@@ -1,13 +1,4 @@
-//! Runs the advisors: it fetches their evidence, calls Jev, and keeps their state and log.
-
-mod commands;
-mod compact;
-mod context;
-mod lift;
-pub mod rating;
-mod route;
-mod stop;
-mod verify;
+//! What every advisor works with: the settings, Jev, and the session's state and log.
 
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -15,23 +6,18 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::commands::{PSST, Reaction, SlashCommand};
-pub use self::compact::Compaction;
-pub use self::lift::Attempt;
-pub use self::route::{Routing, Step};
-pub use self::stop::Stop;
 use crate::guard::wording::Phrase;
 use crate::jev::{self, Client, Mask};
 use crate::store::{ApiKey, Config, Home};
 
 /// The longest that an advisor waits for Jev, unless its settings say otherwise.
-const JEV_LIMIT: Duration = Duration::from_secs(8);
+pub(super) const JEV_LIMIT: Duration = Duration::from_secs(8);
 
 /// What the advisors of one session work with. The key is read, and the client built, only when asked for.
 pub struct Advisors {
-    home: Home,
-    config: Config,
-    session: String,
+    pub(super) home: Home,
+    pub(super) config: Config,
+    pub(super) session: String,
     key: OnceLock<Option<ApiKey>>,
     jev: OnceLock<Result<Client, jev::Error>>,
 }
@@ -52,7 +38,12 @@ impl Advisors {
         &self.home
     }
 
-    fn key(&self) -> Option<&str> {
+    #[cfg(feature = "advise")]
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub(super) fn key(&self) -> Option<&str> {
         self.key.get_or_init(|| ApiKey::load(&self.home, &self.config)).as_ref().map(ApiKey::expose)
     }
 
@@ -60,33 +51,33 @@ impl Advisors {
         Mask::new(self.key())
     }
 
-    fn jev(&self) -> Result<&Client, &jev::Error> {
+    pub(super) fn jev(&self) -> Result<&Client, &jev::Error> {
         self.jev.get_or_init(|| Client::new(self.key().ok_or(jev::Error::NoKey)?)).as_ref()
     }
 
-    fn say(&self, phrase: Phrase, values: &[&str]) -> String {
+    pub(super) fn say(&self, phrase: Phrase, values: &[&str]) -> String {
         phrase.fill(self.config.lang(), values)
     }
 
-    fn recall<T: DeserializeOwned>(&self, part: &str) -> Option<T> {
+    pub(super) fn recall<T: DeserializeOwned>(&self, part: &str) -> Option<T> {
         self.home.read_state(&self.session, part)
     }
 
     /// State that cannot be written is advice that is not shown, and no more.
-    fn remember(&self, part: &str, value: &impl Serialize) {
+    pub(super) fn remember(&self, part: &str, value: &impl Serialize) {
         let _ = self.home.write_state(&self.session, part, value);
     }
 
-    fn forget(&self, part: &str) {
+    pub(super) fn forget(&self, part: &str) {
         let _ = self.home.remove_state(&self.session, part);
     }
 
-    fn log(&self, helper: &str, event: &str, record: &impl Serialize) {
+    pub(super) fn log(&self, helper: &str, event: &str, record: &impl Serialize) {
         self.home.log(helper, event, Some(&self.session), record);
     }
 }
 
-fn from_now(limit: Duration) -> Instant {
+pub(super) fn from_now(limit: Duration) -> Instant {
     // A setting may be too large for the clock.
     Instant::now() + limit.min(Duration::from_secs(3600))
 }

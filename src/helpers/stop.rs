@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{Advisors, JEV_LIMIT, from_now};
+use super::advisors::{Advisors, JEV_LIMIT, from_now};
 use crate::helpers::context::ContextConfig;
 use crate::helpers::receipt::{self, ReceiptConfig};
 use crate::helpers::verify::VerifyConfig;

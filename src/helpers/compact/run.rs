@@ -1,11 +1,11 @@
-//! The `compact` helper.
+//! Asks Jev, and then the host's small model, which results to shorten.
 
 use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::{Advisors, from_now};
-use crate::helpers::compact::{CompactConfig, Fallback, Plan, Span, Verdicts};
+use super::{CompactConfig, Fallback, Plan, Span, Verdicts};
+use crate::helpers::advisors::{Advisors, from_now};
 use crate::helpers::route::{RouteConfig, Tier};
 use crate::helpers::{ModelReply, ModelRequest, phrases};
 use crate::jev::Exchange;

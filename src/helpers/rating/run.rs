@@ -1,49 +1,21 @@
 //! The only code that sends every command to Jev. Whatever goes wrong here, the command asks.
 
-use std::sync::mpsc::{self, Sender};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::Sender;
+use std::time::Instant;
 
 use serde_json::json;
 
+use super::Assessment;
+use super::opinion::{self, AdviseConfig, Outcome, Unrated};
 use crate::guard::{Command, Decision};
-use crate::helpers::rating::Assessment;
-use crate::helpers::rating::opinion::{self, AdviseConfig, Outcome, Unrated};
+use crate::helpers::advisors::{Advisors, JEV_LIMIT, from_now};
 use crate::jev::{self, Exchange};
-use crate::pipeline::advice::{Advisors, JEV_LIMIT, from_now};
-use crate::pipeline::deadline::Worker;
-use crate::pipeline::{self, Answer, Event, ShellCall};
+use crate::session::{Answer, ShellCall};
 use crate::store::{Lang, Section};
 
-/// Counted from the start of the hook, and inside its deadline.
-const JEV_BY: Duration = Duration::from_secs(11);
-
-/// Like `pipeline::handle`, with a rating and a second opinion for a shell command if `advise` is on.
-pub fn handle(event: Event, respond: impl FnOnce(&Answer)) {
-    let Event::ShellCall(call) = &event else { return pipeline::handle(event, respond) };
-    let advisors = Advisors::load(call.session_id.as_deref().unwrap_or_default());
-    let Some(advisors) = advisors.filter(|advisors| advisors.config.is_on(AdviseConfig::NAME)) else {
-        return pipeline::handle(event, respond);
-    };
-    let (call, lang, deadline) = (call.clone(), advisors.config.lang(), from_now(JEV_BY));
-    let (tell, told) = mpsc::channel();
-    // It starts with the guard, so that the two share one deadline.
-    let worker = Worker::start(move |results| {
-        let (_, own) = super::analyze(call.clone());
-        if let Ok(standing) = told.recv() {
-            advisors.rate(&call, &own, standing, deadline, results);
-        }
-    });
-    let worker = &worker;
-    pipeline::handle(event, move |standing| {
-        if standing.decision == Decision::Deny {
-            return respond(standing);
-        }
-        drop(tell.send(standing.clone()));
-        let silence = || Outcome::unrated(Unrated::Failed(jev::Error::TimedOut));
-        respond(&worker.result().unwrap_or_else(|_| folded(standing.clone(), &silence(), None, lang)));
-        // The log line is written after the answer.
-        while worker.result().is_ok() {}
-    });
+/// The guard's answer, tightened because Jev's opinion did not come in time.
+pub fn timed_out(standing: Answer, lang: Lang) -> Answer {
+    folded(standing, &Outcome::unrated(Unrated::Failed(jev::Error::TimedOut)), None, lang)
 }
 
 fn folded(mut answer: Answer, outcome: &Outcome, own: Option<&Assessment>, lang: Lang) -> Answer {
@@ -57,7 +29,7 @@ fn folded(mut answer: Answer, outcome: &Outcome, own: Option<&Assessment>, lang:
 }
 
 impl Advisors {
-    fn rate(
+    pub fn rate(
         &self,
         call: &ShellCall,
         own: &Assessment,

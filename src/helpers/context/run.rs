@@ -6,9 +6,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Advisors;
-use super::stop::{Reading, Stop};
+use crate::helpers::Advisors;
 use crate::helpers::context::{self, ContextConfig, Gauge, Judgment, Saved};
+use crate::helpers::stop::{Reading, Stop};
 use crate::jev;
 use crate::store::{Display, Section};
 
@@ -30,7 +30,7 @@ enum Reason {
 
 impl Advisors {
     /// Saves a judgment, and returns the advice if its display is a message.
-    pub(super) fn judge_context(
+    pub(in crate::helpers) fn judge_context(
         &self,
         config: &ContextConfig,
         stop: &Stop,

@@ -3,12 +3,12 @@
 use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
-use super::{Advisors, JEV_LIMIT, from_now};
 use crate::guard::wording::Wording;
 use crate::guard::{Action, Class, Decision, Target, Verdict};
+use crate::helpers::advisors::{Advisors, JEV_LIMIT, from_now};
 use crate::helpers::lift::{self, Candidate, Ground, Judged, MAX_TARGETS};
 use crate::jev::Exchange;
-use crate::pipeline::{Answer, ShellCall};
+use crate::session::{Answer, ShellCall};
 use crate::store::log::LoggedTarget;
 use crate::world::World;
 

@@ -1,8 +1,8 @@
-//! The `route` helper.
+//! Asks Jev about a step, and keeps the turn's routes between steps.
 
 use serde_json::json;
 
-use super::{Advisors, from_now};
+use crate::helpers::advisors::{Advisors, from_now};
 use crate::helpers::route::{self, Decision, Route, RouteConfig, Trail};
 use crate::jev::{self, Exchange};
 use crate::session::Conversation;
@@ -58,7 +58,7 @@ impl Advisors {
     }
 
     /// The route for a conversation of its own, whether or not `route` is on. It changes no state.
-    pub(super) fn route_alone(
+    pub(in crate::helpers) fn route_alone(
         &self,
         helper: &str,
         conversation: &Conversation,
@@ -91,7 +91,7 @@ impl Advisors {
     }
 
     /// The latest request's decisions, oldest first.
-    pub(super) fn routes(&self) -> Vec<Decision> {
+    pub(in crate::helpers) fn routes(&self) -> Vec<Decision> {
         let trail = self.config.is_on(RouteConfig::NAME).then(|| self.recall::<Trail>(PART)).flatten();
         trail.map(|trail| trail.decisions).unwrap_or_default()
     }

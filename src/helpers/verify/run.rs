@@ -1,4 +1,4 @@
-//! The `verify` helper.
+//! Gives the hint at the end of a turn, and keeps its request for the editor.
 
 use std::rc::Rc;
 use std::time::Instant;
@@ -6,9 +6,9 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Advisors, Stop};
 use crate::helpers::route::VERIFICATION;
 use crate::helpers::verify::{self, Evidence, VerifyConfig};
+use crate::helpers::{Advisors, Stop};
 use crate::jev;
 use crate::session::Turn;
 use crate::store::Section;
@@ -27,7 +27,7 @@ struct Prepared {
 }
 
 impl Advisors {
-    pub(super) fn verify(
+    pub(in crate::helpers) fn verify(
         &self,
         config: &VerifyConfig,
         stop: &Stop,
@@ -67,7 +67,7 @@ impl Advisors {
         self.config.is_on(VerifyConfig::NAME).then_some(prepared.request)
     }
 
-    pub(super) fn last_request(&self) -> Option<String> {
+    pub(in crate::helpers) fn last_request(&self) -> Option<String> {
         self.recall(PART).map(|prepared: Prepared| prepared.request)
     }
 }
