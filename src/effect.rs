@@ -5,6 +5,7 @@ mod audit;
 pub mod delete_word;
 mod findings;
 mod git_record;
+mod provenance;
 mod resource;
 mod site;
 mod stream;
@@ -14,6 +15,7 @@ mod value;
 pub use audit::{Conduct, Step};
 pub use findings::{Findings, Halt, Parser};
 pub use git_record::GitRecord;
+pub use provenance::Provenance;
 pub use resource::{Resource, ResourceKind};
 pub use site::{Site, Source, SourceKind};
 pub use stream::{Exit, Extent, Status, Stream};
@@ -88,6 +90,33 @@ pub enum EffectKind {
 }
 
 impl EffectKind {
+    /// The file or folder that it destroys or takes away.
+    pub fn loss(&self) -> Option<&Loss> {
+        match self {
+            Self::Delete(loss)
+            | Self::Shred(loss)
+            | Self::Replace(loss)
+            | Self::WriteText(loss)
+            | Self::Edit(loss)
+            | Self::Revert(loss)
+            | Self::MoveAway { what: loss, .. } => Some(loss),
+            _ => None,
+        }
+    }
+
+    pub fn loss_mut(&mut self) -> Option<&mut Loss> {
+        match self {
+            Self::Delete(loss)
+            | Self::Shred(loss)
+            | Self::Replace(loss)
+            | Self::WriteText(loss)
+            | Self::Edit(loss)
+            | Self::Revert(loss)
+            | Self::MoveAway { what: loss, .. } => Some(loss),
+            _ => None,
+        }
+    }
+
     /// Could this make the guard stop the command?
     pub fn may_lose_something(&self) -> bool {
         !matches!(self, Self::Sweep { .. } | Self::Create(_) | Self::Append(_) | Self::Move { .. })

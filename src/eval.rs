@@ -39,6 +39,7 @@ pub fn evaluate(analysis: Analysis, shell: Shell, command: &str) -> Findings {
             context: context.clone(),
         };
         analysis.note_status(Evaluators.launch(&mut process, &code, &source).status);
+        process.check_what_was_put_back();
     });
     analysis.finish()
 }

@@ -1,13 +1,16 @@
 //! The virtual kernel that a command runs on: the analysis with its budget and choices, and a process with its verbs.
 
 mod analysis;
+mod backup;
 pub mod code;
 pub mod delete;
 pub mod gather;
 pub mod journal;
 pub mod locate;
 mod name;
+mod overwrite;
 mod process;
+mod read;
 pub mod script;
 pub mod transfer;
 mod variables;
@@ -16,6 +19,7 @@ mod write;
 pub use analysis::Analysis;
 pub use locate::{Globbed, Located};
 pub use name::program_name;
+pub use overwrite::Emptied;
 pub use process::{Changes, Context, Process};
 pub use transfer::{Destination, Transfer};
 pub use variables::{Setting, Variables};

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Join;
 use crate::world::mark::{Marked, UnknownId};
+use crate::world::path::AbsPath;
 
 /// Whether a step succeeds, or a test holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +72,8 @@ impl Join for Status {
 pub struct Stream {
     pub text: Rc<str>,
     pub extent: Extent,
+    /// Files that are still being read while this flows. Sending it into one of them empties that file first.
+    pub reading: Vec<AbsPath>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,7 +98,7 @@ impl Extent {
 
 impl Stream {
     pub fn whole(text: impl Into<Rc<str>>) -> Self {
-        Self { text: text.into(), extent: Extent::Whole }
+        Self { text: text.into(), extent: Extent::Whole, reading: Vec::new() }
     }
 
     pub fn line(text: &str) -> Self {
@@ -112,6 +115,16 @@ impl Stream {
 
     pub fn with_extent(self, extent: Extent) -> Self {
         Self { extent, ..self }
+    }
+
+    pub fn while_reading(mut self, files: impl IntoIterator<Item = AbsPath>) -> Self {
+        const MAX_FILES: usize = 64;
+        for file in files {
+            if self.reading.len() < MAX_FILES && !self.reading.contains(&file) {
+                self.reading.push(file);
+            }
+        }
+        self
     }
 
     pub fn is_whole(&self) -> bool {
@@ -148,7 +161,9 @@ impl Join for Stream {
         Self {
             text: [&*self.text, separator, &*other.text].concat().into(),
             extent: Extent::Part { may_be_empty, several },
+            reading: self.reading,
         }
+        .while_reading(other.reading)
     }
 }
 

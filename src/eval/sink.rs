@@ -5,6 +5,7 @@
 
 use crate::effect::{Extent, Join, Stream};
 use crate::world::mark::UnknownId;
+use crate::world::path::AbsPath;
 
 /// How many pieces the ways that lead to a state have printed.
 #[derive(Clone, Copy, Default)]
@@ -38,10 +39,12 @@ impl Join for Printed {
 #[derive(Default)]
 pub struct Sink {
     pieces: Vec<Stream>,
+    reading: Vec<AbsPath>,
 }
 
 impl Sink {
-    pub fn write(&mut self, printed: &mut Printed, piece: Stream) {
+    pub fn write(&mut self, printed: &mut Printed, mut piece: Stream) {
+        self.reading.append(&mut piece.reading);
         if !piece.text.is_empty() {
             printed.least += 1;
             printed.most += 1;
@@ -51,6 +54,11 @@ impl Sink {
 
     /// `printed` is that of the state at the end.
     pub fn finish(mut self, printed: Printed) -> Stream {
+        let reading = std::mem::take(&mut self.reading);
+        self.text(printed).while_reading(reading)
+    }
+
+    fn text(mut self, printed: Printed) -> Stream {
         if printed.is_nothing() {
             return Stream::default();
         }

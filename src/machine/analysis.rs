@@ -3,13 +3,16 @@
 mod auditing;
 mod budget;
 mod choices;
+mod survivors;
 mod unknowns;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use self::auditing::Audit;
 use self::budget::{Budget, FULL, GLANCE, Limits};
 use self::choices::Choices;
+use self::survivors::Survivors;
 use self::unknowns::Registry;
 use crate::effect::{
     Conduct, Effect, EffectKind, Findings, Halt, Join, Parser, Site, SourceKind, Status, delete_word,
@@ -26,6 +29,7 @@ pub struct Analysis<'w> {
     findings: RefCell<Findings>,
     registry: Registry,
     choices: RefCell<Choices>,
+    survivors: RefCell<Survivors>,
     budget: Budget,
 }
 
@@ -53,12 +57,18 @@ impl<'w> Analysis<'w> {
             findings: RefCell::new(Findings::new()),
             registry: Registry::default(),
             choices: RefCell::default(),
+            survivors: RefCell::default(),
             budget: Budget::new(limits),
         }
     }
 
     pub fn finish(self) -> Findings {
-        self.findings.into_inner()
+        let mut findings = self.findings.into_inner();
+        // What a command that was not followed to its end does to a backup is not known.
+        if let (Some(world), None) = (self.world, findings.halt) {
+            self.survivors.into_inner().mark(&mut findings.effects, world);
+        }
+        findings
     }
 
     /// `None` in a glance and in an audit. Use it where not looking merely makes a value unknown.
@@ -83,6 +93,15 @@ impl<'w> Analysis<'w> {
         }
         if site.source.kind != SourceKind::Tooling && self.spend(2) {
             self.findings.borrow_mut().effects.push(Effect { kind, site: site.clone() });
+        }
+    }
+
+    /// Changes effects that were recorded before all was known. `None` leaves one as it is.
+    pub fn revise(&self, positions: Range<usize>, revised: impl Fn(&EffectKind) -> Option<EffectKind>) {
+        for effect in self.findings.borrow_mut().effects.get_mut(positions).unwrap_or_default() {
+            if let Some(kind) = revised(&effect.kind) {
+                effect.kind = kind;
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{Changes, Located, Process};
 use crate::effect::{EffectKind, Join, Loss, Reach, Status};
 use crate::world::disk::Kind;
-use crate::world::overlay::{Content, Node, Origin, Possibility};
+use crate::world::overlay::{Node, Origin, Possibility};
 use crate::world::path::AbsPath;
 use crate::world::view::{Entry, Follow, Found};
 
@@ -70,18 +70,6 @@ impl Process<'_> {
         status
     }
 
-    /// Destroys a file's contents and leaves the file, through any link.
-    pub fn wipe(&mut self, path: &str) -> Status {
-        let Some(found) = self.aim(path, Follow::Always, true) else { return Status::Either };
-        for entry in &found.entries {
-            if self.lose(&self.through_hard_link(entry), Reach::Files).may_succeed() {
-                let wiped = Possibility::Is(Node { content: Content::Opaque, ..entry.node.clone() });
-                self.changes.files.allow(&entry.path, self.analysis.environment.flavor, &[wiped]);
-            }
-        }
-        Status::Either
-    }
-
     /// What writing into a file really changes.
     pub fn through_hard_link(&self, entry: &Entry) -> Entry {
         match &entry.node.origin {
@@ -98,7 +86,7 @@ impl Process<'_> {
     }
 
     /// Finds a delete's target, and records what there is to say if it is not simply there.
-    fn aim(&self, path: &str, follow: Follow, may_lose: bool) -> Option<Found> {
+    pub(super) fn aim(&self, path: &str, follow: Follow, may_lose: bool) -> Option<Found> {
         self.note_write(path);
         // Even a delete of empty folders needs a look: cmd's also takes a link to a folder.
         self.analysis.needed_world();
@@ -153,13 +141,15 @@ impl Process<'_> {
     }
 
     /// Records the loss of one entry as the given kind of effect.
-    pub fn record_loss(&self, entry: &Entry, reach: Reach, effect: fn(Loss) -> EffectKind) {
+    pub fn record_loss(&self, entry: &Entry, reach: Reach, effect: impl FnOnce(Loss) -> EffectKind) {
         let origin = match &entry.node.origin {
             Origin::Unknown(id) => return self.record(EffectKind::Unresolved(*id)),
             Origin::Disk(origin) => Some(origin.clone()),
             Origin::Copy(_) | Origin::Made => None,
         };
         let spared = if entry.is_folder() { self.moved_out_of(entry) } else { Vec::new() };
+        let backup = origin.as_ref().and_then(|origin| self.backup_of(&entry.path, origin));
+        let position = self.analysis.effect_count();
         self.record(effect(Loss {
             path: entry.path.clone(),
             origin,
@@ -168,6 +158,9 @@ impl Process<'_> {
             spared,
             survives: false,
         }));
+        if let Some(backup) = backup.filter(|_| self.analysis.effect_count() > position) {
+            self.analysis.note_backed_up(position, backup);
+        }
     }
 
     /// What earlier steps have brought into a folder from elsewhere.

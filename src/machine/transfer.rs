@@ -55,6 +55,9 @@ impl Process<'_> {
             {
                 self.vacate(&source.path, true);
             }
+            if how == Transfer::Move || destination.replace {
+                self.may_lose_unseen();
+            }
             self.changes.files.disturbed = true;
             return Status::Either;
         };
@@ -99,7 +102,10 @@ impl Process<'_> {
                 let in_doubt = found.may_be_absent();
                 (found.entries, in_doubt)
             }
-            Located::Unknown(id) if how == Transfer::Move => (stand_in(Node::unknown(id)), true),
+            Located::Unknown(id) if how == Transfer::Move => {
+                self.may_lose_unseen();
+                (stand_in(Node::unknown(id)), true)
+            }
             Located::Remote if how == Transfer::Move => {
                 (stand_in(Node::unknown(crate::world::mark::UnknownId::REMOTE)), true)
             }
@@ -163,7 +169,10 @@ impl Process<'_> {
                     Status::Failure
                 }
                 _ if existing.path.is_within(&source.path) && how != Transfer::CopyTree => Status::Failure,
-                _ if !existing.node.origin.is_known() => Status::Either,
+                _ if !existing.node.origin.is_known() => {
+                    self.may_lose_unseen();
+                    Status::Either
+                }
                 (true, true) if how == Transfer::CopyTree => self.merge(source, existing, replace),
                 (true, true) => self.is_empty(existing),
                 (false, false) if replace => {
@@ -176,8 +185,10 @@ impl Process<'_> {
             // A move that replaces nothing may still arrive: `mv -b` sets aside what is in its way.
             let arrives = status.may_succeed() && (how == Transfer::Move || !is_tree && replace);
             arrivals.extend(arrives.then(|| existing.path.clone()));
-            // A name that was there before stays as precious as it was, whatever replaces its contents.
-            after.push(existing.clone());
+            after.extend(match status == Status::Success && replace {
+                true => self.overwritten(existing, source),
+                false => Some(existing.clone()),
+            });
             statuses.push(status);
         }
         for vacancy in &target.vacancies {
@@ -196,6 +207,9 @@ impl Process<'_> {
             after.extend(arrivals.iter().map(|path| Entry { path: path.clone(), node: node.clone() }));
             self.settle(target, after);
             arrivals.iter().for_each(|path| self.carry(how, source, path));
+            if let ([arrival], Status::Success, true) = (&*arrivals, status, how != Transfer::Move) {
+                self.note_backup_of(source, arrival);
+            }
             if how == Transfer::Move && source.node.origin.is_known() {
                 self.vacate(&source.path, status.may_fail());
             }
@@ -205,7 +219,8 @@ impl Process<'_> {
 
     fn overwrite(&self, how: Transfer, source: &Entry, existing: &Entry) {
         let hit = if how == Transfer::CopyFile { self.through_hard_link(existing) } else { existing.clone() };
-        self.record_loss(&hit, Reach::Files, EffectKind::Replace);
+        let made_from = self.provenance_of(&source.node);
+        self.record_loss(&hit, Reach::Files, |loss| made_from.written_over(loss));
         // Two moves to one name whose order is not known: either may come last.
         let was_moved_here =
             matches!(&existing.node.origin, Origin::Disk(origin) if *origin != existing.path);
@@ -218,13 +233,42 @@ impl Process<'_> {
         }
     }
 
+    /// A name that was on the disk stays as precious as it was, whatever replaces its contents.
+    fn overwritten(&self, existing: &Entry, source: &Entry) -> Option<Entry> {
+        if existing.node.kind != Kind::File || self.through_hard_link(existing) != *existing {
+            return Some(existing.clone());
+        }
+        let Origin::Disk(origin) = &existing.node.origin else { return None };
+        let content = match &source.node.content {
+            _ if source.node.kind != Kind::File => Content::Opaque,
+            content if source.node.origin.backing() == Some(origin) => content.clone(),
+            Content::Text(text) => Content::Text(text.clone()),
+            _ => Content::Opaque,
+        };
+        Some(Entry { path: existing.path.clone(), node: Node { content, ..existing.node.clone() } })
+    }
+
     /// Copies a folder's contents into a folder that exists.
     fn merge(&mut self, source: &Entry, into: &Entry, replace: bool) -> Status {
         let analysis = self.analysis;
-        for child in self.children(source).unwrap_or_default() {
+        let Ok(children) = self.children(source) else {
+            self.may_lose_unseen();
+            return Status::Either;
+        };
+        for child in &children {
             let Some(view) = self.view().filter(|_| analysis.spend(16)) else { break };
             let target = view.find_in(into, child.name(), Follow::Always);
-            analysis.deeper(|| self.place(Transfer::CopyTree, &child, &target, replace));
+            analysis.deeper(|| self.place(Transfer::CopyTree, child, &target, replace));
+        }
+        let is_copied = |child: &Entry| {
+            self.changes
+                .files
+                .backups
+                .get(&child.path)
+                .is_some_and(|backup| backup.holder.is_within(&into.path))
+        };
+        if children.iter().all(is_copied) {
+            self.note_backup_of(source, &into.path);
         }
         Status::Either
     }
@@ -262,6 +306,9 @@ impl Process<'_> {
                 Some(_) => self.changes.files.allow(&path, flavor, &carried.collect::<Vec<_>>()),
                 None => self.changes.files.set(&path, flavor, carried.collect()),
             }
+        }
+        if source.node.origin.backing() == Some(to) {
+            self.analysis.note_put_back(to);
         }
         if how == Transfer::Move && source.node.origin.is_known() {
             self.record(EffectKind::Move { from: source.path.clone(), to: to.clone() });

@@ -1,7 +1,7 @@
 //! Making files and folders, and writing to files.
 
 use super::{Located, Process};
-use crate::effect::{Cause, EffectKind, Join, Reach, Status, Stream};
+use crate::effect::{Cause, EffectKind, Join, Reach, Status};
 use crate::world::disk::{Access, Kind};
 use crate::world::mark::Marked;
 use crate::world::overlay::{Content, Node, Possibility};
@@ -11,10 +11,20 @@ use crate::world::view::{Entry, Follow, Found};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Write {
+    /// The text becomes the whole file. What it was made from decides what that is: an edit of the file's own
+    /// bytes, text that the agent wrote, or a replacement. Blank text, or none, is a replacement.
+    Whole,
+    /// Like `Whole`, but a replacement whatever the text: a download, an archive, a compiler's output.
     Replace,
     Append,
     /// Makes the file if it is missing, and leaves it alone if not.
     Touch,
+}
+
+impl Write {
+    fn overwrites(self) -> bool {
+        matches!(self, Self::Whole | Self::Replace)
+    }
 }
 
 impl Process<'_> {
@@ -23,7 +33,8 @@ impl Process<'_> {
         self.note_write(path);
         match self.spell(path) {
             Spelled::Device => return Status::Success,
-            _ if how == Write::Replace => drop(self.analysis.needed_world()),
+            Spelled::Unknown(_) if how.overwrites() => self.may_lose_unseen(),
+            _ if how.overwrites() => drop(self.analysis.needed_world()),
             _ => {}
         }
         let Some(found) = self.locate_for_creating(path, Follow::Always) else { return Status::Either };
@@ -46,6 +57,9 @@ impl Process<'_> {
     }
 
     fn rewritten(&self, entry: &Entry, how: Write, text: Option<&str>) -> Node {
+        if how.overwrites() && !entry.node.origin.is_known() {
+            self.may_lose_unseen();
+        }
         if entry.node.kind != Kind::File || how == Write::Touch {
             return entry.node.clone();
         }
@@ -54,8 +68,12 @@ impl Process<'_> {
             [before, text].concat().into()
         };
         let content = match (how, &entry.node.content, text) {
-            (Write::Replace, ..) => {
-                self.record_loss(&self.through_hard_link(entry), Reach::Files, EffectKind::Replace);
+            (Write::Whole | Write::Replace, ..) => {
+                let made_from =
+                    self.analysis.provenance(text.filter(|_| how == Write::Whole).unwrap_or_default());
+                self.record_loss(&self.through_hard_link(entry), Reach::Files, |loss| {
+                    made_from.written_over(loss)
+                });
                 content(text)
             }
             (_, Content::Original, Some(text)) => Content::Appended(text.into()),
@@ -212,34 +230,6 @@ impl Process<'_> {
     pub fn overall(&self, found: &Found, statuses: Vec<Status>) -> Status {
         let cut_off = found.may_be_cut_off.then(|| self.status_if_missing());
         statuses.into_iter().chain(cut_off).reduce(Join::join).unwrap_or(Status::Failure)
-    }
-
-    /// A file's text as a stream. Only what the command wrote itself is known: any other file may change before it is read.
-    pub fn contents(&self, path: &str) -> Stream {
-        let unknown = || {
-            Stream::unknown(self.analysis.unknown_from(
-                &self.context.site,
-                Cause::Contents(path.into()),
-                [path],
-            ))
-        };
-        match self.locate(path, Follow::Always) {
-            Located::Device if path.ends_with("null") || path.eq_ignore_ascii_case("nul") => {
-                Stream::default()
-            }
-            Located::Device if path == "/dev/stdin" => self.input(),
-            Located::Found(found) => {
-                match self.analysis.choose(found.entries.len()).and_then(|index| found.entries.get(index)) {
-                    Some(Entry { node: Node { content: Content::Text(text), .. }, .. })
-                        if !text.is_empty() || !self.changes.files.disturbed =>
-                    {
-                        Stream::whole(text.clone())
-                    }
-                    _ => unknown(),
-                }
-            }
-            _ => unknown(),
-        }
     }
 }
 

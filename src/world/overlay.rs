@@ -103,6 +103,16 @@ pub struct Departure {
     pub was_occupied: bool,
 }
 
+/// A whole copy that the command has made of something on the disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Backup {
+    pub origin: AbsPath,
+    /// The copy, or the archive that holds it.
+    pub holder: AbsPath,
+    /// How many effects came before it was made.
+    pub since: usize,
+}
+
 /// Cheap to clone. Its paths hold no links.
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
@@ -116,6 +126,8 @@ pub struct Overlay {
     pub left_behind: imbl::OrdSet<AbsPath>,
     /// Paths on the disk whose "copies" may be hard links.
     pub hard_linked: imbl::OrdSet<AbsPath>,
+    /// By where the original is. Unlike all else here, each holds on every way that the command may have gone.
+    pub backups: OrdMap<AbsPath, Backup>,
 }
 
 impl PartialEq for Overlay {
@@ -208,8 +220,27 @@ impl Overlay {
                 ours.extend(theirs.iter().cloned());
             }
         }
+        self.keep_backups_shared_with(other);
         self.disturbed |= other.disturbed;
         self
+    }
+
+    fn keep_backups_shared_with(&mut self, other: &Self) {
+        let ours = self.backups.clone();
+        for difference in ours.diff(&other.backups) {
+            match difference {
+                DiffItem::Add(..) => {}
+                DiffItem::Update { old: (path, old), new: (_, new) }
+                    if (&old.origin, &old.holder) == (&new.origin, &new.holder) =>
+                {
+                    self.backups
+                        .insert(path.clone(), Backup { since: old.since.min(new.since), ..old.clone() });
+                }
+                DiffItem::Remove(path, _) | DiffItem::Update { old: (path, _), .. } => {
+                    self.backups.remove(path);
+                }
+            }
+        }
     }
 }
 

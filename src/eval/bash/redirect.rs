@@ -4,7 +4,7 @@ use super::state::{Directory, Input, State};
 use super::{Abort, Flow, Interpreter, Output};
 use crate::effect::{Join, Status, Stream};
 use crate::eval::sink::Printed;
-use crate::machine::Write;
+use crate::machine::{Emptied, Write};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{
     Argument, Command, CommandKind, Descriptor, Part, PartKind, Redirect, RedirectOperator, Word,
@@ -20,6 +20,8 @@ enum Destination {
     File {
         path: String,
         is_idle: bool,
+        /// `None` if it is appended to.
+        emptied: Option<Emptied>,
     },
 }
 
@@ -67,10 +69,10 @@ impl Interpreter<'_> {
         mut state: State,
         run: impl FnOnce(&mut Self, State) -> Flow,
     ) -> Flow {
-        let (path, is_idle) = match to {
+        let (path, is_idle, emptied) = match to {
             Destination::Unchanged => return run(self, state),
             Destination::Nowhere => return self.with_output(Output::default(), |shell| run(shell, state)).0,
-            Destination::File { path, is_idle } => (path, is_idle),
+            Destination::File { path, is_idle, emptied } => (path, is_idle, emptied),
         };
         let (since, outer_printed) = (self.jumps.len(), std::mem::take(&mut state.printed));
         let (flow, sink) =
@@ -81,6 +83,9 @@ impl Interpreter<'_> {
             .chain(self.jumps.iter().skip(since).map(|jump| &jump.state));
         let written =
             sink.finish(ends.map(|state| state.printed).reduce(Join::join).unwrap_or(Printed::ENDLESS));
+        if let Some(emptied) = emptied {
+            emptied.judge(self.analysis, &written);
+        }
         self.undo_since(since, flow, |shell, state| {
             // The path is absolute, so no directory has to be picked.
             let directory = std::mem::replace(&mut state.directory, Directory::at("/".into()));
@@ -164,9 +169,15 @@ impl Interpreter<'_> {
         }
         let is_idle = !self.is_named_again(&redirect.target);
         let mut process = self.process(state, redirect.span);
-        plumbing.status = plumbing.status.and(process.write(&path, how, Some("")));
+        let (status, emptied) = if appends {
+            (process.write(&path, how, Some("")), None)
+        } else {
+            let (status, emptied) = process.empty_for_output(&path);
+            (status, Some(emptied))
+        };
+        plumbing.status = plumbing.status.and(status);
         Ok(match process.spell(&path) {
-            Spelled::Local { .. } => Destination::File { path: process.real_path(&path), is_idle },
+            Spelled::Local { .. } => Destination::File { path: process.real_path(&path), is_idle, emptied },
             _ => Destination::Nowhere,
         })
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use super::Analysis;
-use crate::effect::{Cause, Conduct, EffectKind, Site, Unknown, Unreadable, delete_word};
+use crate::effect::{Cause, Conduct, EffectKind, Provenance, Site, Unknown, Unreadable, delete_word};
 use crate::syntax::Span;
 use crate::world::mark::{Hole, Mark, Marked, UnknownId};
 
@@ -12,7 +12,9 @@ type Place = (Span, Span);
 
 #[derive(Default)]
 pub(super) struct Registry {
-    unknown_ids: RefCell<HashMap<(Place, Cause, bool), UnknownId>>,
+    unknown_ids: RefCell<HashMap<(Place, Cause, bool, Provenance), UnknownId>>,
+    /// What each unknown was made from.
+    provenances: RefCell<HashMap<UnknownId, Provenance>>,
     hole_serials: RefCell<HashMap<(Place, usize), u16>>,
     fresh_names: Cell<u16>,
 }
@@ -20,7 +22,12 @@ pub(super) struct Registry {
 impl Analysis<'_> {
     pub fn unknown(&self, site: &Site, cause: Cause) -> UnknownId {
         let named_like_a_delete = matches!(&cause, Cause::Variable(name) if delete_word::occurs_in(name));
-        self.register(site, cause, named_like_a_delete)
+        self.register(site, cause, named_like_a_delete, Provenance::default())
+    }
+
+    /// What an edit adds to a file.
+    pub fn unknown_edit(&self, site: &Site) -> UnknownId {
+        self.register(site, Cause::Output("the editor".into()), false, Provenance::default())
     }
 
     /// An unknown that is computed from these texts.
@@ -30,22 +37,66 @@ impl Analysis<'_> {
         cause: Cause,
         feed: impl IntoIterator<Item = T>,
     ) -> UnknownId {
+        self.unknown_made_from(site, cause, feed, Provenance::default())
+    }
+
+    /// Like `unknown_from`, for one that is also made from files.
+    pub fn unknown_made_from<T: AsRef<str>>(
+        &self,
+        site: &Site,
+        cause: Cause,
+        feed: impl IntoIterator<Item = T>,
+        made_from: Provenance,
+    ) -> UnknownId {
         let text = feed.into_iter().fold(String::new(), |text, piece| text + piece.as_ref() + " ");
-        self.register(site, cause, self.hints_at_delete(&text))
+        // The words that a program is given are not what it prints.
+        let is_typed = made_from.is_typed;
+        let mut made_from = Provenance::from_iter([made_from, self.provenance(&text)]);
+        made_from.is_typed = is_typed;
+        self.register(site, cause, self.hints_at_delete(&text), made_from)
+    }
+
+    /// What a text was made from. Its unknown parts carry that, so it gets through pipes, variables and files.
+    pub fn provenance(&self, text: &str) -> Provenance {
+        if self.world().is_none() {
+            return Provenance::default();
+        }
+        let provenances = self.registry.provenances.borrow();
+        let is_typed =
+            text.chars().any(|c| !c.is_whitespace() && !matches!(Mark::of(c), Some(Mark::Unknown(_))));
+        let parts = text.unknowns().filter_map(|id| provenances.get(&id));
+        let parts = parts.take_while(|part| self.spend(part.file_count() / 8)).cloned();
+        parts.chain(is_typed.then_some(Provenance::TYPED)).collect()
     }
 
     /// One place gives one id, so that a loop comes to rest.
-    fn register(&self, site: &Site, cause: Cause, fed_by_delete_word: bool) -> UnknownId {
+    fn register(
+        &self,
+        site: &Site,
+        cause: Cause,
+        fed_by_delete_word: bool,
+        mut made_from: Provenance,
+    ) -> UnknownId {
+        // `echo "$VERSION" > f` writes the agent's own text as much as `echo 1.2 > f` does.
+        let is_spelled_out =
+            matches!(cause, Cause::Variable(_) | Cause::Expression | Cause::TooMany | Cause::InlineCode);
+        made_from.is_typed |= is_spelled_out && made_from.file_count() == 0;
         let mut ids = self.registry.unknown_ids.borrow_mut();
-        *ids.entry((site.identity(), cause.clone(), fed_by_delete_word)).or_insert_with(|| {
-            let unknowns = &mut self.findings.borrow_mut().unknowns;
-            unknowns.push(Unknown { cause, site: Some(site.clone()), fed_by_delete_word });
-            let id = UnknownId::new(unknowns.len() - 1);
-            if let Some(shared) = unknowns.get_mut(id.index()) {
-                shared.fed_by_delete_word |= fed_by_delete_word;
-            }
-            id
-        })
+        *ids.entry((site.identity(), cause.clone(), fed_by_delete_word, made_from.clone())).or_insert_with(
+            || {
+                let unknowns = &mut self.findings.borrow_mut().unknowns;
+                unknowns.push(Unknown { cause, site: Some(site.clone()), fed_by_delete_word });
+                let id = UnknownId::new(unknowns.len() - 1);
+                if let Some(shared) = unknowns.get_mut(id.index()) {
+                    shared.fed_by_delete_word |= fed_by_delete_word;
+                }
+                // The last id is shared by all that come after it, so it stands for no source.
+                if self.world().is_some() && id.index() + 1 < UnknownId::COUNT {
+                    self.registry.provenances.borrow_mut().insert(id, made_from);
+                }
+                id
+            },
+        )
     }
 
     pub fn cause(&self, id: UnknownId) -> Cause {
