@@ -3,7 +3,7 @@
 mod classify;
 #[cfg(test)]
 pub mod corpus;
-mod rules;
+mod protection;
 mod survey;
 mod targets;
 #[cfg(test)]

@@ -12,7 +12,7 @@ mod state;
 pub mod text;
 
 pub use config::{
-    Config, Display, Fields, Inspection, KeepConfig, OnUnresolved, Problem, RmConfig, Section,
+    Config, Display, Fields, Inspection, KeepConfig, OnUnresolved, PROJECT_FILE, Problem, RmConfig, Section,
     project_problems, project_protect,
 };
 pub use home::{Home, claude_folder, folder_from_env};

@@ -10,6 +10,7 @@ pub mod overlay;
 pub mod path;
 pub mod pattern;
 pub mod places;
+pub mod rules;
 pub mod spelling;
 pub mod view;
 

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use super::rules::Rules;
+use super::protection::Protection;
 use super::survey::{Surveyor, walk};
 use super::{Action, Class, Decision, Place, Target};
 use crate::effect::{Loss, Reach};
@@ -12,13 +12,14 @@ use crate::store::RmConfig;
 use crate::world::World;
 use crate::world::disk::Kind;
 use crate::world::path::AbsPath;
+use crate::world::rules::Rules;
 
 /// Where one agent framework keeps its working notes.
 const SCRATCH_FOLDER: &str = ".superpowers";
 
 pub struct Classifier<'a> {
     world: &'a World,
-    protect: Rules<'a>,
+    protection: Protection<'a>,
     disposable: Rules<'a>,
     worktrees: OnceCell<Vec<AbsPath>>,
     /// `find -delete` can give thousands of targets in one folder.
@@ -29,7 +30,7 @@ impl<'a> Classifier<'a> {
     pub fn new(world: &'a World, config: &RmConfig) -> Self {
         Self {
             world,
-            protect: Rules::new(world, &config.protect),
+            protection: Protection::new(world, config),
             disposable: Rules::new(world, &config.disposable),
             worktrees: OnceCell::new(),
             build_folders: RefCell::default(),
@@ -43,7 +44,7 @@ impl<'a> Classifier<'a> {
             Action::Delete if loss.kind == Kind::Folder && loss.reach != Reach::Tree => {
                 self.shallow_class(path, loss)?
             }
-            Action::Overwrite if !self.is_private_settings(path) && !self.is_protected(path, loss) => {
+            Action::Overwrite if !self.is_private_settings(path) && !self.protection.of(loss).is_some() => {
                 // An edit like any other, which is not worth a look at git.
                 let class = if loss.origin.is_some() { Class::Real } else { Class::Fresh };
                 let target = Target::new(Place::Local(path.clone()), loss.kind, action, class);
@@ -72,7 +73,7 @@ impl<'a> Classifier<'a> {
             || loss.kind == Kind::Folder && self.world.meta(path).is_some_and(|meta| meta.size > 4096);
         let rows: [(Class, Test); 9] = [
             (Class::Vital, &|| self.world.is_vital(path)),
-            (Class::Protected, &|| self.is_protected(path, loss)),
+            (Class::Protected, &|| self.protection.of(loss).is_some()),
             (Class::Fresh, &|| loss.origin.is_none()),
             // With no time left to tell, the target is real.
             (Class::Real, &|| self.world.is_out_of_time()),
@@ -88,23 +89,6 @@ impl<'a> Classifier<'a> {
             (Class::Empty, &|| is_costly_to_list() && is_empty()),
         ];
         rows.iter().find(|(_, holds)| holds()).map_or(Class::Real, |(class, _)| *class)
-    }
-
-    fn is_protected(&self, path: &AbsPath, loss: &Loss) -> bool {
-        if self.protect.is_empty() {
-            return false;
-        }
-        let holds_match = || {
-            let visit = |inside: &AbsPath, kind| match self.protect.matches(inside, kind) {
-                Some(true) => ControlFlow::Break(()),
-                _ => ControlFlow::Continue(self.protect.may_match_below(inside)),
-            };
-            loss.kind == Kind::Folder
-                && loss.origin.is_some()
-                && self.protect.may_match_below(path)
-                && walk(self.world, path, &loss.spared, visit).is_break()
-        };
-        self.protect.covers(path, loss.kind) || holds_match()
     }
 
     /// A folder of empty folders is empty too.

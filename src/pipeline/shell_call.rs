@@ -11,7 +11,7 @@ use crate::guard::{self, Command, Decision, Verdict};
 use crate::helpers::Advisors;
 use crate::helpers::lift::Attempt;
 use crate::session::{Answer, ShellCall};
-use crate::store::{self, Config, Home, Lang, log};
+use crate::store::{Config, Home, Lang, log};
 use crate::syntax::Shell;
 use crate::world::World;
 use crate::world::disk::real::RealDisk;
@@ -42,11 +42,7 @@ impl ShellCall {
 
     fn judge_as(&self, shell: Shell, config: &Config) -> (Verdict, World) {
         let world = World::new(self.environment(), Rc::new(RealDisk::default()));
-        let mut rm = config.rm.clone();
-        if let Some(project) = world.project().or(world.start()) {
-            rm.protect.extend(store::project_protect(&project.to_native()));
-        }
-        (guard::judge(Command { shell, text: &self.command }, &world, &rm, config.lang()), world)
+        (guard::judge(Command { shell, text: &self.command }, &world, &config.rm, config.lang()), world)
     }
 }
 

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 pub use self::fields::{Fields, Inspection, Problem, Section};
 pub use self::keep::KeepConfig;
-pub use self::rm::{OnUnresolved, RmConfig, project_problems, project_protect};
+pub use self::rm::{OnUnresolved, PROJECT_FILE, RmConfig, project_problems, project_protect};
 use super::json::{self, Object};
 use super::{Home, Installed, Lang, file};
 
@@ -47,21 +47,21 @@ pub struct Config {
     /// The file as it was read, so that keys unknown to this version survive a write.
     object: Object,
     installed: BTreeSet<String>,
-    /// Why the file could not be read at all.
-    unreadable: Option<String>,
 }
 
 impl Config {
     pub fn load(home: &Home) -> Self {
         let (mut object, unreadable) = match json::read(&home.config_file()) {
             Ok(object) => (object, None),
-            Err(error) => (Object::new(), Some(error.to_string())),
+            Err(error) => (Object::new(), Some(error)),
         };
         // Only claude-jev-advisor 0.1 wrote this key. A file written by hand means what it says.
         if object.get("context").is_some_and(|context| context.get("goalDoneYes").is_some()) {
             drop_old_defaults(&mut object);
         }
-        Self { unreadable, ..Self::new(object, Installed::load(home).helpers) }
+        let mut config = Self::new(object, Installed::load(home).helpers);
+        config.rm.broken = unreadable;
+        config
     }
 
     /// The config that this JSON gives when nothing is installed.
@@ -133,8 +133,8 @@ impl Config {
         unreadable.into_iter().chain(inspection.problems).collect()
     }
 
-    pub fn unreadable(&self) -> Option<&str> {
-        self.unreadable.as_deref()
+    pub fn unreadable(&self) -> Option<String> {
+        self.rm.broken.as_ref().map(ToString::to_string)
     }
 
     /// Sets a top-level key, or with `None` returns it to its default.
@@ -165,9 +165,10 @@ impl Config {
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Object)) {
-        let Self { mut object, installed, unreadable, .. } = std::mem::take(self);
+        let Self { mut object, installed, rm, .. } = std::mem::take(self);
         change(&mut object);
-        *self = Self { unreadable, ..Self::new(object, installed) };
+        *self = Self::new(object, installed);
+        self.rm.broken = rm.broken;
     }
 
     /// Whether saving would write the same values as saving `other`.
@@ -178,7 +179,7 @@ impl Config {
     /// Writes the file. One that could not be read is first copied aside, and the copy's path returned.
     pub fn save(&self, home: &Home) -> io::Result<Option<PathBuf>> {
         let path = home.config_file();
-        let aside = match self.unreadable {
+        let aside = match self.rm.broken {
             Some(_) => Some(file::copy_to_new(&path, &path.with_extension("json.broken"))?),
             None => None,
         };

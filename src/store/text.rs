@@ -9,7 +9,7 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 const MAX_BYTES: u64 = 64 << 20;
 
 /// Why a file could not be read. It is shown with the file's name and, where there is one, the line.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{}: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
 pub struct ReadError {
     pub path: PathBuf,

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::{Fields, Inspection, KeepConfig, Problem, Section};
 use crate::store::json;
+use crate::store::text::{self, ReadError};
 
-const PROJECT_FILE: &str = ".forestall.json";
+pub const PROJECT_FILE: &str = ".forestall.json";
 
 /// The answer to a delete whose target cannot be worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,8 @@ pub struct RmConfig {
     /// Kinds of resource whose loss does not ask.
     pub resources: Vec<String>,
     pub keep: KeepConfig,
+    /// Why `config.json` cannot be understood. Nobody then knows what it protects.
+    pub broken: Option<ReadError>,
 }
 
 impl Section for RmConfig {
@@ -54,6 +57,7 @@ impl Section for RmConfig {
             unresolved: fields.choice("unresolved", OnUnresolved::Deny, &answers),
             resources: fields.list("resources"),
             keep: fields.object("keep", KeepConfig::read),
+            broken: None,
         }
     }
 }
@@ -68,9 +72,9 @@ impl Default for RmConfig {
 ///
 /// A repository may be anyone's, so its file can only tighten: no other key counts, and `!` patterns,
 /// which would cancel the user's own, are dropped.
-pub fn project_protect(project_dir: &Path) -> Vec<String> {
-    let object = json::read(&project_dir.join(PROJECT_FILE)).unwrap_or_default();
-    read_project(&mut Fields::new(Some(&object), None))
+pub fn project_protect(path: &Path, bytes: &[u8]) -> Result<Vec<String>, ReadError> {
+    let object = json::parse(path, &text::decode(path, bytes)?)?;
+    Ok(read_project(&mut Fields::new(Some(&object), None)))
 }
 
 /// What is ignored in a project's file.

@@ -29,6 +29,7 @@ fn no_file_gives_the_defaults() {
         unresolved: OnUnresolved::Deny,
         resources: vec![],
         keep: KeepConfig { enabled: true, days: 14, total_mb: 2048, call_mb: 200, exclude: vec![] },
+        broken: None,
     };
     assert_eq!((&config.rm, config.display), (&expected, Display::Mod));
     assert_eq!(config.general_problems([]), []);
@@ -130,6 +131,6 @@ fn a_project_can_only_add_protection() {
         "rm": { "enabled": false, "disposable": ["*"], "protect": ["data/", "!.env", "a\n!b"] },
     });
     std::fs::write(project.path().join(".forestall.json"), format!("\u{feff}{file}")).unwrap();
-    assert_eq!(project_protect(project.path()), ["data/", "a"]);
+    assert_eq!(project_protect(Path::new("f"), file.to_string().as_bytes()).unwrap(), ["data/", "a"]);
     assert_eq!(project_problems(project.path()).len(), 5);
 }

@@ -1,12 +1,12 @@
-//! The gitignore-style patterns of `rm.protect` and `rm.disposable`.
+//! The gitignore-style patterns of `rm.protect`, `rm.disposable` and `rm.keep.exclude`.
 
 use bstr::BStr;
 use gix_glob::pattern::{Case, Mode};
 use gix_glob::{Pattern, wildmatch};
 
-use crate::world::disk::Kind;
-use crate::world::path::{AbsPath, Flavor};
-use crate::world::{World, mark};
+use super::disk::Kind;
+use super::path::{AbsPath, Flavor};
+use super::{World, mark};
 
 struct Rule {
     pattern: Pattern,
@@ -16,12 +16,21 @@ struct Rule {
 
 pub struct Rules<'a> {
     world: &'a World,
+    /// Where a relative pattern starts.
+    root: Option<AbsPath>,
     rules: Vec<Rule>,
 }
 
 impl<'a> Rules<'a> {
+    /// The person's own patterns. A relative one starts at the project.
     pub fn new(world: &'a World, patterns: &[String]) -> Self {
-        Self { world, rules: patterns.iter().flat_map(|text| readings(world, text)).collect() }
+        let root = patterns.first().and_then(|_| world.project().or(world.start()));
+        Self::rooted_at(world, root, patterns)
+    }
+
+    pub fn rooted_at(world: &'a World, root: Option<&AbsPath>, patterns: &[String]) -> Self {
+        let rules = patterns.iter().flat_map(|text| readings(world, root, text)).collect();
+        Self { world, root: root.cloned(), rules }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,7 +50,7 @@ impl<'a> Rules<'a> {
         let applies = |rule: &&Rule| {
             let relative = match &rule.base {
                 Some(base) => path.below(base),
-                None if self.world.project().is_some_and(|project| project.is_within(path)) => None,
+                None if self.root.as_ref().is_some_and(|root| root.is_within(path)) => None,
                 None => path.below(&path.root()),
             };
             relative.filter(|relative| !relative.is_empty()).is_some_and(|relative| {
@@ -74,7 +83,7 @@ impl<'a> Rules<'a> {
 }
 
 /// `/data` may mean the project's or the machine's, so it is read both ways.
-fn readings(world: &World, text: &str) -> Vec<Rule> {
+fn readings(world: &World, root: Option<&AbsPath>, text: &str) -> Vec<Rule> {
     let (negation, body) = text.strip_prefix('!').map_or(("", text), |body| ("!", body));
     let anchored = |base: &AbsPath, relative: &str| {
         let pattern = gix_glob::parse(format!("{negation}/{}", relative.trim_start_matches('/')))?;
@@ -89,7 +98,7 @@ fn readings(world: &World, text: &str) -> Vec<Rule> {
     if is_bare && !body.contains(':') {
         return vec![Rule { pattern, base: None }];
     }
-    let in_project = world.project().or(world.start()).and_then(|project| anchored(project, body));
+    let in_project = root.and_then(|root| anchored(root, body));
     let on_machine = AbsPath::parse(body, world.flavor()).and_then(|path| {
         let slash = if body.ends_with('/') { "/" } else { "" };
         anchored(&path.root(), &[path.below(&path.root())?, slash].concat())
