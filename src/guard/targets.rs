@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::classify::Classifier;
 use super::survey::Surveyor;
 use super::{Action, Class, Decision, Place, Target};
-use crate::effect::{Effect, EffectKind, Loss, Reach};
+use crate::effect::{Effect, EffectKind, GitRecord, Loss, Reach};
 use crate::store::RmConfig;
 use crate::world::World;
 use crate::world::disk::Kind;
@@ -120,6 +120,12 @@ fn without_a_loss(effect: &EffectKind, world: &World) -> Option<Target> {
         ),
         EffectKind::DropStashes { root, stashes } => {
             (Place::Local(root.clone()), Action::DropStashes(stashes.clone()), Class::Real)
+        }
+        EffectKind::DropFromGit { root, record: GitRecord::Stash { message, .. } } => {
+            (Place::Local(root.clone()), Action::DropStashes(vec![message.clone()]), Class::Real)
+        }
+        EffectKind::DropFromGit { record: GitRecord::Staged { path, .. }, .. } => {
+            (Place::Local(path.clone()), Action::Revert, Class::Real)
         }
         _ => return None,
     };

@@ -4,11 +4,13 @@
 //! nothing. One that may destroy work builds a `Model` of the repository, replays the journal on it, and
 //! then takes its own step.
 
+mod branch;
 mod checkouts;
 mod discard;
 mod invocation;
 mod model;
 mod output;
+mod references;
 mod report;
 mod save;
 #[cfg(test)]
@@ -27,6 +29,7 @@ type Verb = fn(&mut Invocation, &[String]) -> Exit;
 const VERBS: &[(&str, Verb)] = &[
     ("add", save::add),
     ("bisect", bisect),
+    ("branch", branch::branch),
     ("checkout", discard::checkout),
     ("checkout-index", discard::checkout_index),
     ("clean", discard::clean),
@@ -46,13 +49,14 @@ const VERBS: &[(&str, Verb)] = &[
     ("stash", save::stash),
     ("submodule", checkouts::submodule),
     ("switch", discard::switch),
+    ("tag", branch::tag),
+    ("update-ref", branch::update_ref),
     ("worktree", checkouts::worktree),
 ];
 
 /// Git's own commands that write no file in the work tree. Like those below, no alias can take their names.
 const READERS: &[&str] = &[
     "blame",
-    "branch",
     "cat-file",
     "check-attr",
     "check-ignore",
@@ -86,9 +90,7 @@ const READERS: &[&str] = &[
     "show-ref",
     "status",
     "symbolic-ref",
-    "tag",
     "update-index",
-    "update-ref",
     "version",
 ];
 

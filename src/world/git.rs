@@ -3,6 +3,7 @@
 mod attributes;
 mod config;
 mod contents;
+mod graph;
 mod history;
 mod ignore;
 mod index;
@@ -24,7 +25,7 @@ use std::io;
 use std::rc::Rc;
 
 pub use config::boolean;
-pub use history::StoredStash;
+pub use history::{StoredStash, full_names};
 pub use ignore::{IgnoreRules, RuleSource};
 use layout::Layout;
 pub use objects::Version;

@@ -3,6 +3,8 @@
 use super::pathspec::Pathspec;
 
 pub const HEAD: &str = "HEAD";
+/// What a branch's full name starts with.
+pub const BRANCHES: &str = "refs/heads/";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -19,15 +21,18 @@ pub enum Action {
         from: String,
         to: String,
     },
-    /// Moves `HEAD`. A forced checkout is a hard reset.
+    /// Moves the branch that is checked out.
     Reset {
         target: String,
         depth: Depth,
     },
-    /// Moves `HEAD`, unless that would touch uncommitted work.
+    /// Checks a commit out. Without `force`, git refuses if that would touch uncommitted work.
     Switch {
         target: String,
+        onto: Onto,
+        force: bool,
     },
+    Repoint(Repoint),
     Restore(Restore),
     Remove(Remove),
     Clean(Clean),
@@ -46,6 +51,38 @@ pub enum Action {
     },
 }
 
+/// What `HEAD` names after a switch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Onto {
+    /// The target, if that is a branch.
+    Target,
+    Detached,
+    /// With `force`, it replaces a branch of that name.
+    NewBranch {
+        name: String,
+        force: bool,
+    },
+}
+
+/// A change to one reference. Names are given in full, and without `force` an existing one is left alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Repoint {
+    Set {
+        name: String,
+        revision: String,
+        force: bool,
+    },
+    /// `from` is `None` for the branch that is checked out.
+    Rename {
+        from: Option<String>,
+        to: String,
+        force: bool,
+    },
+    Delete {
+        name: String,
+    },
+}
+
 /// Which of the files that git does not track.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Untracked {
@@ -58,6 +95,8 @@ pub enum Untracked {
 pub enum Depth {
     Soft,
     Mixed,
+    /// Like a switch, it refuses to touch uncommitted work.
+    Keep,
     Hard,
 }
 

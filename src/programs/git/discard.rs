@@ -4,7 +4,7 @@ use super::flag;
 use super::invocation::{Invocation, Obstacle, Place, has_paths};
 use crate::effect::{Cause, Exit, Status};
 use crate::machine::Located;
-use crate::machine::journal::action::{Action, Clean, Depth, HEAD, Remove, Restore, Untracked};
+use crate::machine::journal::action::{Action, Clean, Depth, HEAD, Onto, Remove, Restore, Untracked};
 use crate::programs::options::{Name, Parsed, Syntax};
 use crate::world::mark::{Mark, Marked};
 use crate::world::view::Follow;
@@ -48,24 +48,23 @@ pub fn clean(git: &mut Invocation, arguments: &[String]) -> Exit {
 }
 
 pub fn reset(git: &mut Invocation, arguments: &[String]) -> Exit {
-    const MODES: [(&str, Option<Depth>); 5] = [
-        ("soft", Some(Depth::Soft)),
-        ("mixed", Some(Depth::Mixed)),
-        ("hard", Some(Depth::Hard)),
-        ("keep", None),
-        ("merge", None),
+    const MODES: [(&str, Depth); 5] = [
+        ("soft", Depth::Soft),
+        ("mixed", Depth::Mixed),
+        ("hard", Depth::Hard),
+        ("keep", Depth::Keep),
+        ("merge", Depth::Keep),
     ];
     let parsed = Syntax::new("", &["pathspec-from-file"]).parse(arguments);
     let mode =
         parsed.options.iter().rev().find_map(|(name, _)| MODES.iter().find(|(mode, _)| name.is("", mode)));
-    let depth = mode.map_or(Some(Depth::Mixed), |(_, depth)| *depth);
+    let depth = mode.map_or(Depth::Mixed, |(_, depth)| *depth);
     let action = |git: &Invocation, place: &Place| {
         let (revision, paths) = revision_and_paths(git, place, &parsed, arguments)?;
         let target = revision.unwrap_or(HEAD).to_owned();
         match depth {
-            Some(depth) if !has_paths(&parsed, paths) => Ok(Action::Reset { target, depth }),
-            None => Ok(Action::Switch { target }),
-            Some(Depth::Mixed) => {
+            _ if !has_paths(&parsed, paths) => Ok(Action::Reset { target, depth }),
+            Depth::Mixed => {
                 let paths = git.pathspec(place, &parsed, paths)?;
                 Ok(Action::Restore(Restore {
                     paths,
@@ -76,15 +75,11 @@ pub fn reset(git: &mut Invocation, arguments: &[String]) -> Exit {
                 }))
             }
             // Git refuses paths here, but only `--` proves that a word is one.
-            Some(Depth::Hard) if parsed.rest.is_empty() => Ok(Action::hard_reset(&target)),
-            Some(Depth::Soft | Depth::Hard) => Err(Obstacle::Refused),
+            Depth::Hard if parsed.rest.is_empty() => Ok(Action::hard_reset(&target)),
+            _ => Err(Obstacle::Refused),
         }
     };
-    if depth == Some(Depth::Hard) {
-        git.perform(in_submodules(git, &parsed), action)
-    } else {
-        git.note(action)
-    }
+    if depth == Depth::Hard { git.perform(in_submodules(git, &parsed), action) } else { git.note(action) }
 }
 
 pub fn checkout(git: &mut Invocation, arguments: &[String]) -> Exit {
@@ -98,7 +93,7 @@ pub fn checkout(git: &mut Invocation, arguments: &[String]) -> Exit {
     git.perform(in_submodules(git, &parsed), |git, place| {
         let (revision, paths) = revision_and_paths(git, place, &parsed, arguments)?;
         if !has_paths(&parsed, paths) && !by_patch {
-            return Ok(branch_change(revision, is_forced));
+            return Ok(branch_change(&parsed, revision, is_forced));
         }
         Ok(Action::Restore(Restore {
             paths: git.pathspec(place, &parsed, if has_paths(&parsed, paths) { paths } else { &[":/"] })?,
@@ -116,16 +111,30 @@ pub fn switch(git: &mut Invocation, arguments: &[String]) -> Exit {
 }
 
 fn change_branch(git: &mut Invocation, parsed: &Parsed, is_forced: bool) -> Exit {
-    let action = |_: &Invocation, _: &Place| Ok(branch_change(parsed.operands.first().copied(), is_forced));
+    let action = branch_change(parsed, parsed.operands.first().copied(), is_forced);
+    if matches!(action, Action::Switch { onto: Onto::NewBranch { force: true, .. }, .. }) {
+        git.process.analysis.needed_world();
+    }
+    let action = |_: &Invocation, _: &Place| Ok(action);
     if is_forced { git.perform(in_submodules(git, parsed), action) } else { git.note(action) }
 }
 
-fn branch_change(revision: Option<&str>, is_forced: bool) -> Action {
+fn branch_change(parsed: &Parsed, revision: Option<&str>, force: bool) -> Action {
     let target = match revision {
         Some("-") => "@{-1}",
         revision => revision.unwrap_or(HEAD),
     };
-    if is_forced { Action::hard_reset(target) } else { Action::Switch { target: target.to_owned() } }
+    let new_branch = |name: &str, force| Onto::NewBranch { name: name.to_owned(), force };
+    let onto = match (parsed.value("BC", "force-create"), parsed.value("bc", "create")) {
+        (Some(name), _) => new_branch(name, true),
+        (None, Some(name)) => new_branch(name, false),
+        _ if parsed.has("d", "detach") => Onto::Detached,
+        _ if parsed.has("t", "track") => {
+            new_branch(target.split_once('/').map_or(target, |(_, name)| name), false)
+        }
+        _ => Onto::Target,
+    };
+    Action::Switch { target: target.to_owned(), onto, force }
 }
 
 pub fn restore(git: &mut Invocation, arguments: &[String]) -> Exit {

@@ -20,12 +20,14 @@ use gix_hash::ObjectId;
 use gix_object::tree::EntryKind;
 
 use super::invocation::Obstacle;
+use super::references::References;
+use crate::effect::GitRecord;
 use crate::machine::journal::action::Action;
 use crate::machine::journal::pathspec::Pathspec;
 use crate::machine::journal::{Step, WorkTree};
 use crate::world::World;
 use crate::world::disk::Kind;
-use crate::world::git::{Repository, Status, Tracked, Version};
+use crate::world::git::{Repository, Status, StoredStash, Tracked, Version};
 use crate::world::mark::{self, UnknownId};
 use crate::world::overlay::{Node, Origin, Overlay};
 use crate::world::path::AbsPath;
@@ -33,6 +35,8 @@ use crate::world::view::Entry;
 use stash::Stashes;
 
 type Result<T> = std::result::Result<T, Obstacle>;
+
+const REGULAR_FILE: u32 = 0o100_644;
 
 /// While one of these exists, git is part of the way through combining commits.
 const UNFINISHED: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
@@ -45,8 +49,10 @@ enum Body {
     Submodule(ObjectId),
     /// The command wrote it.
     Made,
-    /// Uncommitted work in the index or a stash, and the file on the disk that it belongs to.
-    Stored(ObjectId, AbsPath),
+    /// Uncommitted work in a stash that was made before the command.
+    Stashed(ObjectId, Rc<StoredStash>),
+    /// Uncommitted work in the index, and the file on the disk that it belongs to.
+    Staged(ObjectId, AbsPath),
     /// Work that is only in this file on the disk.
     OnDisk(AbsPath),
     Unknown(UnknownId),
@@ -55,18 +61,14 @@ enum Body {
 impl Body {
     fn id(&self) -> Option<ObjectId> {
         match self {
-            Self::Committed(id) | Self::Stored(id, _) => Some(*id),
+            Self::Committed(id) | Self::Stashed(id, _) | Self::Staged(id, _) => Some(*id),
             _ => None,
         }
     }
 
-    /// Where it came from, if it is work that no commit holds.
-    fn work(&self) -> Option<Origin> {
-        match self {
-            Self::Committed(_) | Self::Submodule(_) | Self::Made => None,
-            Self::Stored(_, origin) | Self::OnDisk(origin) => Some(Origin::Disk(origin.clone())),
-            Self::Unknown(id) => Some(Origin::Unknown(*id)),
-        }
+    /// Is it work from before the command that no commit holds?
+    fn is_work(&self) -> bool {
+        !matches!(self, Self::Committed(_) | Self::Submodule(_) | Self::Made)
     }
 }
 
@@ -115,7 +117,8 @@ pub struct Outcome {
     pub reverted: Vec<Entry>,
     /// Untracked files and folders that are lost.
     pub deleted: Vec<Entry>,
-    pub dropped_stashes: Vec<String>,
+    /// Stashes and staged versions that are lost.
+    pub dropped: Vec<GitRecord>,
     /// Paths that are gone afterwards, at a loss or not.
     pub removed: Vec<AbsPath>,
     /// The roots of the submodules that it reaches.
@@ -139,6 +142,7 @@ pub struct Model<'w> {
     /// What an unfinished merge wrote, by `key`. Merging again would bring it back.
     merged: BTreeMap<String, ObjectId>,
     stashes: Stashes,
+    references: References,
     displaced: Vec<(Rc<str>, Body)>,
     outcome: Outcome,
 }
@@ -159,6 +163,7 @@ impl<'w> Model<'w> {
             committed: BTreeSet::new(),
             merged: BTreeMap::new(),
             stashes: Stashes::default(),
+            references: References::new(tree.facts.clone()),
             displaced: Vec::new(),
             outcome: Outcome::default(),
         };
@@ -178,7 +183,7 @@ impl<'w> Model<'w> {
             return Ok(BTreeMap::new());
         };
         // The record outlives its merge, and then counts only for what is still in conflict.
-        let is_unfinished = UNFINISHED.iter().any(|name| facts.has_reference(name) == Ok(true));
+        let is_unfinished = UNFINISHED.iter().any(|name| matches!(facts.reference_target(name), Ok(Some(_))));
         let is_conflicted = |file: &File| file.flag == Flag::Conflicted;
         if !is_unfinished && !self.files.values().any(is_conflicted) {
             return Ok(BTreeMap::new());
@@ -202,20 +207,52 @@ impl<'w> Model<'w> {
 
     pub fn perform(&mut self, action: &Action) -> Result<Outcome> {
         self.apply(action)?;
-        let mut outcome = std::mem::take(&mut self.outcome);
         for (name, body) in std::mem::take(&mut self.displaced) {
-            if let Some(origin) = body.work()
-                && !self.is_kept(&name, &body)?
-            {
-                outcome
-                    .reverted
-                    .push(Entry { path: self.root.join(&name), node: Node::unchanged(Kind::File, origin) });
+            if body.is_work() && !self.is_kept(&name, &body)? {
+                self.lose(&name, body);
             }
         }
-        // A file may lose both its staged and its unstaged changes.
+        let mut outcome = std::mem::take(&mut self.outcome);
+        // The same contents may have left both the index and the disk.
         outcome.reverted.sort_by(|one, other| one.path.cmp(&other.path));
         outcome.reverted.dedup();
         Ok(outcome)
+    }
+
+    /// Notes the loss by where the contents are before the command, since that is what can be copied.
+    fn lose(&mut self, name: &str, body: Body) {
+        let origin = match body {
+            Body::Committed(_) | Body::Submodule(_) | Body::Made => return,
+            Body::Stashed(_, stash) => return self.lose_stash(&stash),
+            Body::Staged(id, path) if !self.file_holds(&path, id) => {
+                let mode = self.staged_version(&path).map_or(REGULAR_FILE, Version::mode);
+                return self.drop_record(GitRecord::Staged { path, blob: id.to_string(), mode });
+            }
+            Body::Staged(_, origin) | Body::OnDisk(origin) => Origin::Disk(origin),
+            Body::Unknown(id) => Origin::Unknown(id),
+        };
+        let kind =
+            origin.backing().and_then(|path| self.world.meta(path)).map_or(Kind::File, |meta| meta.kind);
+        self.outcome.reverted.push(Entry { path: self.root.join(name), node: Node::unchanged(kind, origin) });
+    }
+
+    fn lose_stash(&mut self, stash: &StoredStash) {
+        let record = GitRecord::Stash { commit: stash.id.to_string(), message: stash.message.clone() };
+        if !self.outcome.dropped.contains(&record) {
+            self.drop_record(record);
+        }
+    }
+
+    fn drop_record(&mut self, record: GitRecord) {
+        if self.outcome.dropped.last() != Some(&record) {
+            self.outcome.dropped.push(record);
+        }
+    }
+
+    fn staged_version(&self, path: &AbsPath) -> Option<Version> {
+        let (facts, status) = self.facts.as_deref().zip(self.status.as_ref())?;
+        let name = mark::to_bytes(path.below(facts.root())?);
+        Some(status.tracked(&name).next()?.entry?.version)
     }
 
     /// Is the name, or anything below it, in the index?
@@ -285,7 +322,7 @@ impl<'w> Model<'w> {
         let merged = self.merged.get(&*self.key(name)).map(|id| Body::Committed(*id));
         let file = self.file(name);
         let mut copies = file.iter().flat_map(|file| [&file.head, &file.index]).chain([&merged]).flatten();
-        Ok(body.work().is_none()
+        Ok(!body.is_work()
             || self.committed.contains(body)
             || copies.any(|copy| self.are_same(body, copy))
             || self.is_stashed(name, body)?)
@@ -308,7 +345,7 @@ impl File {
         let index = entry.map(|entry| match Body::from(entry.version) {
             _ if matches!(flag, Flag::Conflicted | Flag::Placeholder) => Body::Made,
             Body::Committed(id) if committed.is_none_or(|head| head.id != id) => {
-                Body::Stored(id, facts.root().join(&name))
+                Body::Staged(id, facts.root().join(&name))
             }
             body => body,
         });

@@ -2,7 +2,8 @@
 
 use super::invocation::{Invocation, Obstacle, Place};
 use super::model::{Model, Outcome};
-use crate::effect::{Cause, EffectKind, Exit, Reach, Status};
+use super::references::References;
+use crate::effect::{Cause, EffectKind, Exit, GitRecord, Reach, Status};
 use crate::machine::journal::action::{Action, HEAD};
 use crate::machine::journal::{Step, WorkTree};
 use crate::world::mark::UnknownId;
@@ -105,7 +106,42 @@ impl Invocation<'_> {
         self.process.changes.git.histories_of(tree).into_iter().map(answer).collect()
     }
 
+    /// Like `consult`, for a question about branches and tags alone.
+    pub fn consult_references<R>(
+        &self,
+        tree: &WorkTree,
+        mut ask: impl FnMut(&mut References) -> Result<R, Obstacle>,
+    ) -> Result<Vec<R>, Obstacle> {
+        let answer = |history: Vec<std::rc::Rc<Step>>| {
+            if !self.process.analysis.spend(1 + history.len()) {
+                return Err(Obstacle::Refused);
+            }
+            let mut references = References::new(tree.facts.clone());
+            for step in history {
+                references.apply(&step.action)?;
+            }
+            ask(&mut references)
+        };
+        self.process.changes.git.histories_of(tree).into_iter().map(answer).collect()
+    }
+
+    /// Git still has the commits, so not being able to tell is no reason to stop the command.
+    fn report_references(&self, tree: &WorkTree, action: &Action) {
+        let records = self.consult_references(tree, |references| {
+            references.apply(action).map(|replaced| references.records(replaced))
+        });
+        records.into_iter().flatten().flatten().for_each(|record| self.drop_from_git(tree, record));
+    }
+
+    pub fn drop_from_git(&self, tree: &WorkTree, record: GitRecord) {
+        let root = tree.facts.as_ref().map_or(&tree.root, |facts| facts.root()).clone();
+        self.process.record(EffectKind::DropFromGit { root, record });
+    }
+
     pub fn journal(&mut self, tree: WorkTree, action: Action) {
+        if matches!(action, Action::Repoint(_) | Action::Reset { .. } | Action::Switch { .. }) {
+            self.report_references(&tree, &action);
+        }
         let changes = &mut *self.process.changes;
         let files = changes.files.clone();
         // These bring back files that the overlay does not show.
@@ -123,18 +159,15 @@ impl Invocation<'_> {
     }
 
     fn report(&mut self, tree: &WorkTree, outcome: Outcome, unknown: Option<UnknownId>, in_doubt: bool) {
-        let Outcome { reverted, deleted, dropped_stashes, removed, .. } = outcome;
+        let Outcome { reverted, deleted, dropped, removed, .. } = outcome;
         if let Some(id) = unknown {
             // Whatever the unknown path is, it does no harm where nothing could be lost.
-            if !(reverted.is_empty() && deleted.is_empty()) {
+            if !(reverted.is_empty() && deleted.is_empty() && dropped.is_empty()) {
                 self.process.record(EffectKind::Unresolved(id));
             }
             return;
         }
-        if !dropped_stashes.is_empty() {
-            let root = tree.facts.as_ref().map_or(&tree.root, |facts| facts.root()).clone();
-            self.process.record(EffectKind::DropStashes { root, stashes: dropped_stashes });
-        }
+        dropped.into_iter().for_each(|record| self.drop_from_git(tree, record));
         self.process.maybe_if(in_doubt, |process| {
             reverted.iter().for_each(|entry| process.record_loss(entry, Reach::Files, EffectKind::Revert));
             for entry in &deleted {

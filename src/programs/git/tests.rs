@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::effect::{EffectKind, Exit, Site, Source};
+use crate::effect::{EffectKind, Exit, GitRecord, Site, Source};
 use crate::machine::code::{Code, Launcher};
 use crate::machine::{Analysis, Changes, Context, Process, Variables};
 use crate::world::World;
@@ -72,7 +72,12 @@ fn predicted(scratch: &Scratch, commands: &[&str]) -> BTreeSet<String> {
     let lost = |effect| match effect {
         EffectKind::Delete(loss) => files(scratch, &name(loss)).into_keys().collect(),
         EffectKind::Revert(loss) => vec![name(loss)],
-        EffectKind::DropStashes { stashes, .. } => stashes,
+        EffectKind::DropFromGit { record, .. } => match record {
+            GitRecord::Stash { message, .. } => vec![message],
+            GitRecord::Staged { path, .. } => vec![path.below(&scratch.project).unwrap().to_owned()],
+            GitRecord::Commits { count, .. } => vec![format!("{count} commits")],
+            GitRecord::Reference { .. } => Vec::new(),
+        },
         other if other.may_lose_something() => vec![format!("{other:?}")],
         _ => Vec::new(),
     };
@@ -353,11 +358,55 @@ fn a_stored_stash_is_lost_unless_its_work_is_elsewhere() {
     check(&scratch, &["stash", "stash drop"], &["On main: newer"]);
     check(&scratch, &["stash apply", "stash drop"], &[]);
     check(&scratch, &["stash pop", "stash drop"], &["On main: older"]);
-    check(&scratch, &["stash pop", "reset --hard", "clean -f"], &["b", "new"]);
+    check(&scratch, &["stash pop", "reset --hard", "clean -f"], &["On main: newer"]);
     scratch.git("stash apply");
     check(&scratch, &["stash drop"], &[]);
     check(&scratch, &["checkout .", "clean -f"], &[]);
     check(&scratch, &["checkout .", "stash drop"], &["On main: newer"]);
+}
+
+fn records(scratch: &Scratch, commands: &[&str]) -> Vec<GitRecord> {
+    let record = |effect| match effect {
+        EffectKind::DropFromGit { record, .. } => Some(record),
+        _ => None,
+    };
+    evaluate(scratch, commands).0.into_iter().filter_map(record).collect()
+}
+
+#[test]
+fn a_staged_version_is_named_by_its_blob_unless_the_disk_has_it_too() {
+    let scratch = work_in_progress();
+    let blob = scratch.git("rev-parse :both").trim_end().to_owned();
+    let staged = [GitRecord::Staged { path: scratch.path("both"), blob, mode: 0o100_644 }];
+    assert_eq!(records(&scratch, &["reset --hard"]), staged);
+    assert_eq!(records(&scratch, &["stash", "stash drop"]), staged);
+    assert_eq!(records(&scratch, &["checkout ."]), []);
+}
+
+#[test]
+fn references_that_lose_commits_are_named_with_their_targets() {
+    let scratch = work_in_progress();
+    scratch.git("stash -u");
+    scratch.git("tag -am first v1 other");
+    let taken = |commands: &[&str], names: &[&str]| {
+        let record = |name: &&str| GitRecord::Reference {
+            name: format!("refs/{name}"),
+            target: scratch.git(&format!("rev-parse refs/{name}")).trim_end().to_owned(),
+        };
+        assert_eq!(records(&scratch, commands), Vec::from_iter(names.iter().map(record)), "{commands:?}");
+    };
+    for command in
+        ["branch -D other", "branch -f other", "branch -M other", "checkout -B other", "switch -C other"]
+    {
+        taken(&[command], &["heads/other"]);
+    }
+    taken(&["update-ref -d refs/heads/other", "tag -d v1"], &["heads/other", "tags/v1"]);
+    taken(&["tag -f v1"], &["tags/v1"]);
+    taken(&["reset --hard HEAD~1"], &["heads/main"]);
+    taken(&["checkout other", "branch -D main other"], &["heads/main"]);
+    taken(&["branch other", "tag v1", "branch -m other", "branch -D main", "branch -l other"], &[]);
+    taken(&["reset --hard other", "branch -f new", "branch -m other moved", "reset --soft HEAD~1"], &[]);
+    check(&scratch, &["update-ref -d refs/stash"], &[scratch.git("log -1 --format=%s stash").trim_end()]);
 }
 
 #[test]

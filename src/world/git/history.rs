@@ -1,5 +1,7 @@
 //! Commits other than `HEAD`: the names that a command line has for them, their files, and the stash.
 
+use std::collections::BTreeMap;
+
 use gix_hash::ObjectId;
 use gix_object::tree::EntryKind;
 
@@ -20,7 +22,7 @@ const SEARCH: &[(&str, &str)] = &[
 /// `HEAD~100000` would take too long to follow.
 const MAX_GENERATIONS: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StoredStash {
     pub id: ObjectId,
     pub message: String,
@@ -65,9 +67,19 @@ impl Repository {
         self.objects.blob(id)
     }
 
-    /// Does a reference exist? It is named in full.
-    pub fn has_reference(&self, name: &str) -> Result<bool> {
-        Ok(refs::resolve(&self.layout, name)?.is_some())
+    /// What a reference, named in full, points to. For an annotated tag that is the tag's own object.
+    pub fn reference_target(&self, name: &str) -> Result<Option<ObjectId>> {
+        if is_valid_name(name) { refs::resolve(&self.layout, name) } else { Ok(None) }
+    }
+
+    /// All below `refs/`, by full name.
+    pub fn references(&self) -> Result<BTreeMap<String, ObjectId>> {
+        refs::all(&self.layout)
+    }
+
+    /// The short name of the branch that is checked out.
+    pub fn current_branch(&self) -> Result<Option<String>> {
+        refs::current_branch(&self.layout)
     }
 
     /// The tree that the last merge, pick or rebase wrote to disk, conflict markers and all.
@@ -103,16 +115,8 @@ impl Repository {
     }
 
     fn reference(&self, name: &str) -> Result<Option<(String, ObjectId)>> {
-        if name.split('/').any(|part| part.is_empty() || part.starts_with('.') || part.contains(['\\', ':']))
-        {
-            return Ok(None);
-        }
-        for (before, after) in SEARCH {
-            let full_name = format!("{before}{name}{after}");
-            // The git folder's other files, such as `config`, are not references.
-            if (full_name.starts_with("refs/") || full_name.ends_with("HEAD"))
-                && let Some(id) = refs::resolve(&self.layout, &full_name)?
-            {
+        for full_name in full_names(name) {
+            if let Some(id) = self.reference_target(&full_name)? {
                 return Ok(Some((full_name, id)));
             }
         }
@@ -142,6 +146,17 @@ impl Repository {
         let branch = count.parse::<usize>().ok().and_then(|count| left.nth(count.checked_sub(1)?));
         branch.filter(|branch| !branch.contains("@{")).map_or(Ok(None), |branch| self.named(branch))
     }
+}
+
+/// The references that a short name may stand for, in the order that git tries them.
+pub fn full_names(name: &str) -> impl Iterator<Item = String> {
+    SEARCH.iter().map(move |(before, after)| format!("{before}{name}{after}"))
+}
+
+/// The git folder's other files, such as `config`, are not references.
+fn is_valid_name(name: &str) -> bool {
+    let is_odd = |part: &str| part.is_empty() || part.starts_with('.') || part.contains(['\\', ':']);
+    (name.starts_with("refs/") || name.ends_with("HEAD")) && !name.split('/').any(is_odd)
 }
 
 /// Takes one `~N`, `^N` or `^{...}` off the front: which parent to go to, and how many times.

@@ -35,11 +35,19 @@ impl From<EntryRef<'_>> for Version {
     }
 }
 
+impl Version {
+    /// As the index spells it: `0o100644`.
+    pub fn mode(self) -> u32 {
+        (self.kind as u16).into()
+    }
+}
+
 pub struct Commit {
-    #[cfg(test)]
     pub id: ObjectId,
     pub tree: ObjectId,
     pub parents: Vec<ObjectId>,
+    /// When it was committed, in seconds.
+    pub time: i64,
 }
 
 pub fn id_from(bytes: &[u8]) -> Option<ObjectId> {
@@ -69,12 +77,8 @@ impl Objects {
                 (Kind::Commit, data) => {
                     let fields = || CommitRefIter::from_bytes(&data, id.kind());
                     let tree = fields().tree_id().map_err(|_| self.own.damaged(id))?;
-                    return Ok(Commit {
-                        #[cfg(test)]
-                        id,
-                        tree,
-                        parents: fields().parent_ids().collect(),
-                    });
+                    let time = fields().committer().map_or(0, |committer| committer.seconds());
+                    return Ok(Commit { id, tree, parents: fields().parent_ids().collect(), time });
                 }
                 _ => break,
             }
@@ -170,7 +174,7 @@ impl Objects {
         }
     }
 
-    fn find(&self, id: ObjectId) -> Result<(Kind, Vec<u8>)> {
+    pub(super) fn find(&self, id: ObjectId) -> Result<(Kind, Vec<u8>)> {
         if let Some(found) = self.own.find(&self.layout, id)? {
             return Ok(found);
         }

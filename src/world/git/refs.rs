@@ -1,5 +1,6 @@
 //! `HEAD`, branches and other references.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 
 use bstr::ByteSlice;
@@ -33,6 +34,33 @@ pub fn resolve(layout: &Layout, name: &str) -> Result<Option<ObjectId>> {
         }
     }
     Err(GitError::Corrupt(layout.common_dir.join(&name)))
+}
+
+/// All below `refs/` that point straight at an object, by full name.
+pub fn all(layout: &Layout) -> Result<BTreeMap<String, ObjectId>> {
+    if uses_reftable(layout)? {
+        return reftable::all(layout, &layout.common_dir);
+    }
+    let packed = read(&*layout.disk, &layout.common_dir.join("packed-refs"))?.unwrap_or_default();
+    let entry = |line: &[u8]| {
+        let (hex, name) = line.split_once_str(" ")?;
+        Some((mark::from_bytes(name), ObjectId::from_hex(hex).ok()?))
+    };
+    let mut all: BTreeMap<String, ObjectId> = packed.split_str("\n").filter_map(entry).collect();
+    let mut folders = vec!["refs".to_owned()];
+    while let Some(folder) = folders.pop() {
+        let path = layout.common_dir.join(&folder);
+        for child in optional(&path, layout.disk.list(&path))?.into_iter().flatten().flatten() {
+            let name = format!("{folder}/{}", child.name);
+            if child.kind == Kind::Folder {
+                folders.push(name);
+            // Git passes over a file that is no reference, such as `.DS_Store`.
+            } else if let Ok(Some(Target::Object(id))) = loose(layout, path.join(&child.name)) {
+                all.insert(name, id);
+            }
+        }
+    }
+    Ok(all)
 }
 
 /// The settings may depend on this, so it does not look at them.

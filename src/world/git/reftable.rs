@@ -33,6 +33,20 @@ pub fn reference(layout: &Layout, git_dir: &AbsPath, name: &str) -> Result<Optio
     Ok(found)
 }
 
+/// All that point straight at an object, by full name.
+pub fn all(layout: &Layout, git_dir: &AbsPath) -> Result<BTreeMap<String, ObjectId>> {
+    let mut all = BTreeMap::new();
+    for_each_table(layout, git_dir, |table| {
+        table.references(|key, target| match target {
+            Some(Target::Object(id)) if key.starts_with(b"refs/") => {
+                drop(all.insert(mark::from_bytes(key), id))
+            }
+            _ => drop(all.remove(&mark::from_bytes(key))),
+        })
+    })?;
+    Ok(all)
+}
+
 /// What a reference has pointed to, and why. Newest first.
 pub fn log(layout: &Layout, git_dir: &AbsPath, name: &str) -> Result<Vec<(ObjectId, String)>> {
     // A key is the name, a NUL, and a number that sorts the newest first.
@@ -104,7 +118,7 @@ impl<'a> Table<'a> {
                     0 => None,
                     1 => Some(Target::Object(self.id(rest)?)),
                     // An annotated tag, and then what it stands for.
-                    2 => Some(Target::Object(self.id(rest).and(self.id(rest))?)),
+                    2 => Some(Target::Object(self.id(rest).zip(self.id(rest))?.0)),
                     3 => Some(Target::Reference(mark::from_bytes(counted(rest)?))),
                     _ => return None,
                 };

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use gix_hash::ObjectId;
+use gix_object::tree::EntryKind;
 
 use super::attributes::Attributes;
 use super::ignore::{IgnoreRules, RuleSource};
@@ -73,6 +74,25 @@ impl Repository {
     /// Prepares to tell the state of one file, or of any file in one folder.
     pub fn status(&self, path: &AbsPath) -> Result<Status> {
         Status::new(self, &self.layout.name_of(path)?)
+    }
+
+    /// A file's bytes as the index has them. `None` if it is not there, or is in conflict.
+    pub fn staged_bytes(&self, file: &AbsPath) -> Result<Option<Vec<u8>>> {
+        let name = self.layout.name_of(file)?;
+        let entry = self.index(&name)?.entries.get(&name).copied();
+        let entry =
+            entry.filter(|entry| !entry.is_folder() && !entry.is_conflicted() && !entry.is_placeholder());
+        entry.map(|entry| self.blob(entry.version.id)).transpose()
+    }
+
+    /// A file's bytes as `HEAD` has them.
+    pub fn committed_bytes(&self, file: &AbsPath) -> Result<Option<Vec<u8>>> {
+        let name = mark::from_bytes(&self.layout.name_of(file)?);
+        let Some(tree) = self.head_tree()? else { return Ok(None) };
+        let mut files = self.files_in(tree, &name)?.into_iter();
+        let found =
+            files.find(|(found, version)| found.len() == name.len() && version.kind != EntryKind::Commit);
+        found.map(|(_, version)| self.blob(version.id)).transpose()
     }
 
     /// The rules as they are on disk.

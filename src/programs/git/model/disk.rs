@@ -79,7 +79,7 @@ impl Model<'_> {
         versions.find_map(|body| body.filter(|body| body.id().is_some_and(|id| self.file_holds(origin, id))))
     }
 
-    fn file_holds(&self, origin: &AbsPath, id: ObjectId) -> bool {
+    pub(super) fn file_holds(&self, origin: &AbsPath, id: ObjectId) -> bool {
         self.status
             .as_ref()
             .zip(self.world.meta(origin))

@@ -98,7 +98,9 @@ impl RuleSource for Rules<'_> {
             _ if !self.is_standard => return Ok(Vec::new()),
             (None, _) => return Ok(self.file(&path)),
             (Some(None), _) => Some(Vec::new()),
-            (Some(Some(Body::Committed(id) | Body::Stored(id, _))), Some(facts)) => Some(facts.blob(*id)?),
+            (Some(Some(Body::Committed(id) | Body::Stashed(id, _) | Body::Staged(id, _))), Some(facts)) => {
+                Some(facts.blob(*id)?)
+            }
             (Some(Some(Body::OnDisk(origin))), _) => self.read(origin),
             (Some(Some(_)), _) => None,
         };

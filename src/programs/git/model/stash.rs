@@ -17,7 +17,7 @@ pub struct Stashes(OnceCell<Vec<Rc<Stash>>>);
 
 struct Stash {
     /// `None` for one that the command made.
-    stored: Option<StoredStash>,
+    stored: Option<Rc<StoredStash>>,
     files: OnceCell<Files>,
     /// All the work that the command saved in it, with the name that each had then.
     bodies: BTreeMap<Body, Rc<str>>,
@@ -78,7 +78,7 @@ impl Model<'_> {
             let staged =
                 self.files.values().flat_map(|file| file.index.iter().map(|body| (body, &file.name)));
             let taken = files.iter().flat_map(|(name, saved)| saved.bodies().map(move |body| (body, name)));
-            let work = staged.chain(taken).filter(|(body, _)| body.work().is_some());
+            let work = staged.chain(taken).filter(|(body, _)| body.is_work());
             let bodies = work.map(|(body, name)| (body.clone(), Rc::clone(name))).collect();
             self.stashes_mut()?.insert(0, Rc::new(Stash { stored: None, files: files.into(), bodies }));
         }
@@ -121,7 +121,7 @@ impl Model<'_> {
             if let Some(stored) = &stash.stored
                 && self.files_of(&stash)?.iter().any(is_lost)
             {
-                self.outcome.dropped_stashes.push(stored.message.clone());
+                self.lose_stash(stored);
             }
         }
         Ok(())
@@ -145,7 +145,7 @@ impl Model<'_> {
         }
         let stored = self.facts.as_ref().map(|facts| facts.stashes()).transpose()?.into_iter().flatten();
         let stashes = stored.map(|stored| {
-            Rc::new(Stash { stored: Some(stored), files: OnceCell::new(), bodies: BTreeMap::new() })
+            Rc::new(Stash { stored: Some(Rc::new(stored)), files: OnceCell::new(), bodies: BTreeMap::new() })
         });
         Ok(self.stashes.0.get_or_init(|| stashes.collect()))
     }
@@ -165,25 +165,25 @@ impl Model<'_> {
 }
 
 /// A stash is a commit of the files on disk. Its parents are `HEAD`, the index, and perhaps the untracked files.
-fn read(facts: &Repository, stored: &StoredStash) -> Result<Files> {
+fn read(facts: &Repository, stored: &Rc<StoredStash>) -> Result<Files> {
     let tree = |parent: usize| {
         Ok::<_, Obstacle>(facts.commit(&format!("{}^{parent}", stored.id))?.map(|commit| commit.tree))
     };
     let (Some(on_disk), Some(base), Some(index)) = (tree(0)?, tree(1)?, tree(2)?) else {
         return Err(Obstacle::Unreadable);
     };
-    let body = |name: &str, version: Version| Body::Stored(version.id, facts.root().join(name));
+    let body = |version: Version| Body::Stashed(version.id, Rc::clone(stored));
     let mut files = Files::new();
     for (name, version) in facts.changes(base, on_disk)? {
-        let on_disk = version.map(|version| body(&name, version));
+        let on_disk = version.map(body);
         files.insert(name.into(), Saved { index: None, on_disk, is_tracked: true });
     }
     for (name, version) in facts.changes(base, index)? {
-        let index = version.map(|version| body(&name, version));
+        let index = version.map(body);
         files.entry(name.into()).or_default().index = index;
     }
     for (name, version) in tree(3)?.map(|tree| facts.files_in(tree, "")).transpose()?.into_iter().flatten() {
-        let on_disk = Some(body(&name, version));
+        let on_disk = Some(body(version));
         files.insert(name.into(), Saved { on_disk, ..Saved::default() });
     }
     Ok(files)

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Body, File, Flag, Model, Result, Written};
 use crate::machine::journal::action::{Action, Depth, HEAD, Remove, Restore, Untracked};
 use crate::machine::journal::pathspec::Pathspec;
+use crate::programs::git::references::Tip;
 
 /// The files of a commit, by name.
 type Tree = BTreeMap<Rc<str>, Body>;
@@ -13,12 +14,21 @@ type Tree = BTreeMap<Rc<str>, Body>;
 impl Model<'_> {
     pub(super) fn apply(&mut self, action: &Action) -> Result<()> {
         self.in_time()?;
+        self.move_files(action)?;
+        self.references.apply(action).map(drop)
+    }
+
+    fn move_files(&mut self, action: &Action) -> Result<()> {
         match action {
+            Action::Repoint(_) => Ok(()),
             Action::Add { paths, untracked, only_names } => self.add(paths, *untracked, *only_names),
             Action::Commit { only } => self.commit(only.as_ref()),
             Action::Rename { from, to } => self.rename(from, to),
+            Action::Reset { target, depth: Depth::Keep } | Action::Switch { target, force: false, .. } => {
+                self.switch(target)
+            }
             Action::Reset { target, depth } => self.reset(target, *depth),
-            Action::Switch { target } => self.switch(target),
+            Action::Switch { target, force: true, .. } => self.reset(target, Depth::Hard),
             Action::Restore(restore) => self.restore(restore),
             Action::Remove(remove) => self.remove(remove),
             Action::Clean(clean) => self.clean(clean),
@@ -71,7 +81,7 @@ impl Model<'_> {
         for file in self.files.values_mut().filter(|file| only.is_none_or(|paths| file.matches(paths))) {
             if file.flag != Flag::Placeholder {
                 file.head.clone_from(&file.index);
-                self.committed.extend(file.index.clone().filter(|body| body.work().is_some()));
+                self.committed.extend(file.index.clone().filter(|body| body.is_work()));
             }
         }
         self.head_has_moved = true;
@@ -119,7 +129,7 @@ impl Model<'_> {
 
     pub(super) fn has_unsaved_work(&self, name: &str) -> bool {
         let bodies = [self.on_disk(name), self.file(name).and_then(|file| file.index.clone())];
-        bodies.iter().flatten().any(|body| body.work().is_some() && !self.committed.contains(body))
+        bodies.iter().flatten().any(|body| body.is_work() && !self.committed.contains(body))
     }
 
     fn restore(&mut self, restore: &Restore) -> Result<()> {
@@ -177,15 +187,14 @@ impl Model<'_> {
 
     /// The files of a revision. `None` if they are `HEAD`'s, which also stands in for a revision that is not known.
     fn other_tree(&self, revision: &str) -> Result<Option<Tree>> {
-        let is_from_head = revision.starts_with(HEAD) || revision.starts_with('@');
-        let Some(facts) = self.facts.as_ref().filter(|_| !(is_from_head && self.head_has_moved)) else {
-            return Ok(None);
+        let tip = match self.references.resolve(revision)? {
+            _ if revision == HEAD => None,
+            // A branch that only the remote has is made on demand.
+            None => self.references.resolve(&format!("origin/{revision}"))?,
+            found => found,
         };
-        // A branch that only the remote has is made on demand.
-        let commit = facts
-            .commit(revision)?
-            .map_or_else(|| facts.commit(&format!("origin/{revision}")), |found| Ok(Some(found)))?;
-        match commit {
+        let (Some(facts), Some(Tip::Stored(id))) = (&self.facts, tip) else { return Ok(None) };
+        match facts.commit(&id.to_string())? {
             Some(commit) if self.head_has_moved || Some(commit.tree) != facts.head_tree()? => {
                 let files = facts.files_in(commit.tree, &self.scope)?.into_iter();
                 Ok(Some(files.map(|(name, version)| (name.into(), version.into())).collect()))

@@ -36,10 +36,14 @@ fn a_newer_table_overrides_an_older() {
         let target = |name| {
             refs::resolve(&repository.layout, name).unwrap().map(|id| id.to_hex_with_len(8).to_string())
         };
-        for name in ["HEAD", "refs/heads/b10", "refs/heads/b21", "refs/tags/v1"] {
+        for name in ["HEAD", "refs/heads/b10", "refs/heads/b21"] {
             assert_eq!(target(name).as_deref(), Some(commit), "{name}");
         }
         assert_eq!(target("refs/heads/b15"), None);
+        // An annotated tag is its own object, which is what has to be put back.
+        assert!(target("refs/tags/v1").is_some_and(|tag| tag != commit));
+        let listed = repository.references().unwrap();
+        assert!(listed.len() == 14 && !listed.contains_key("refs/heads/b15"), "{listed:?}");
         assert_eq!(target("refs/stash").as_deref(), Some(stash));
         assert_eq!(refs::current_branch(&repository.layout), Ok(Some("main".to_owned())));
         let messages = Vec::from_iter(repository.stashes().unwrap().into_iter().map(|stash| stash.message));
@@ -49,13 +53,13 @@ fn a_newer_table_overrides_an_older() {
 
 #[test]
 fn a_damaged_table_is_an_error_or_an_answer() {
-    assert!(matches!(repository(&[&SHA1[0][..100]]).has_reference("HEAD"), Err(GitError::Corrupt(_))));
+    assert!(matches!(repository(&[&SHA1[0][..100]]).reference_target("HEAD"), Err(GitError::Corrupt(_))));
     for at in (0..SHA1[0].len()).step_by(7) {
         let mut damaged = SHA1[0].to_vec();
         damaged[at] ^= 0x81;
         let repository = repository(&[&damaged]);
         for error in
-            [repository.has_reference("HEAD").err(), repository.stashes().err()].into_iter().flatten()
+            [repository.reference_target("HEAD").err(), repository.stashes().err()].into_iter().flatten()
         {
             assert!(matches!(error, GitError::Corrupt(_)), "byte {at}: {error}");
         }
