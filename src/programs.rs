@@ -1,24 +1,28 @@
 //! What programs do with their arguments. All three shells share this.
 //!
 //! A program's model is a function from a `Process` and its arguments to an `Exit`. To add one, write that
-//! function in its family's folder and give it a row in the registry.
+//! function in its family's folder and give it a row in that family's table (see `registry/row.rs`).
 
 // What every family uses.
 mod conduct;
 pub mod escapes;
 pub mod options;
 mod registry;
-
 mod spawn;
 
 // The families.
 mod archives;
 pub mod coreutils;
+mod editors;
 pub mod git;
 mod launchers;
+mod network;
 mod project;
 mod search;
+mod services;
 mod sync;
+mod system;
+mod toolchains;
 mod windows;
 
-pub use registry::{acts_on_arguments, is_modelled, only_lists, program_name};
+pub use registry::{acts_on_arguments, is_modelled, only_lists, program_name, secret_options};

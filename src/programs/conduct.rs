@@ -1,18 +1,18 @@
 //! What each step does, for an audit: it looks, changes, edits, tests, sends or destroys.
 //!
-//! Only `Looks` is a promise, so it is given by lists of what is known and never by default. To add a
-//! program, give it a row in `table.rs`, or in `verbs.rs` if it has subcommands.
+//! Only `Looks` is a promise, so it is given by lists of what is known and never by default.
 
-mod git;
-mod network;
+pub mod git;
+pub mod network;
 mod powershell;
-mod project;
+pub mod project;
 mod rule;
 mod table;
-mod text;
-mod verbs;
+pub mod text;
+pub mod verbs;
 
-use self::rule::{Reading, Rule, is_among};
+pub use self::rule::Rule;
+use self::rule::{Reading, is_among};
 use super::program_name;
 use crate::effect::{Cause, Conduct, Exit, Status};
 use crate::machine::{Process, Setting};

@@ -8,4 +8,7 @@ pub mod paths;
 pub mod print;
 pub mod printf;
 pub mod rm;
+mod rows;
 pub mod wipe;
+
+pub(super) use rows::ROWS;

@@ -12,11 +12,13 @@ mod model;
 mod output;
 mod references;
 mod report;
+mod rows;
 mod save;
 #[cfg(test)]
 mod tests;
 
 use invocation::Invocation;
+pub(super) use rows::ROWS;
 
 use super::options::{Name, Parsed, Syntax};
 use crate::effect::{Exit, SourceKind, Status};

@@ -3,6 +3,9 @@
 pub mod foreign;
 pub mod interpreters;
 pub mod powershell;
+mod rows;
 pub mod sh;
 pub mod wrappers;
 pub mod xargs;
+
+pub(super) use rows::ROWS;

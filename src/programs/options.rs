@@ -1,7 +1,7 @@
 //! Splits arguments into options and operands, as `getopt_long` does.
 
 /// What a program's options look like. Options that are not listed are flags.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Syntax {
     /// Letters that take a value: `-n5` or `-n 5`.
     pub short: &'static str,
@@ -11,21 +11,63 @@ pub struct Syntax {
     pub long: &'static [&'static str],
     /// The first operand ends the options, as for a program that starts another.
     pub stop_at_operand: bool,
+    /// Set by `abbreviated`.
+    pub long_flags: Option<&'static [&'static str]>,
+    /// Set by `negatable`.
+    pub negatable: bool,
 }
 
 impl Syntax {
     pub const FLAGS: Self = Self::new("", &[]);
 
     pub const fn new(short: &'static str, long: &'static [&'static str]) -> Self {
-        Self { short, attached: "", long, stop_at_operand: false }
+        Self { short, attached: "", long, stop_at_operand: false, long_flags: None, negatable: false }
     }
 
     pub const fn up_to_operand(self) -> Self {
         Self { stop_at_operand: true, ..self }
     }
 
+    /// The program accepts any unique start of a long name, as `getopt_long`, git and Python's argparse do. So
+    /// `timeout --sig KILL` takes a value. `flags` must hold each long name that takes no value and is the start
+    /// of another: rsync's `--backup` is not short for `--backup-dir`.
+    pub const fn abbreviated(self, flags: &'static [&'static str]) -> Self {
+        Self { long_flags: Some(flags), ..self }
+    }
+
+    /// `--no-force` takes back an earlier `-f` or `--force`, as in git. `--verify` does the same for `--no-verify`.
+    pub const fn negatable(self) -> Self {
+        Self { negatable: true, ..self }
+    }
+
+    fn is_full_name(&self, name: &str) -> bool {
+        self.long.contains(&name) || self.long_flags.is_some_and(|flags| flags.contains(&name))
+    }
+
+    fn takes_value(&self, name: &str) -> bool {
+        match self.long_flags {
+            Some(_) if !self.is_full_name(name) => self.long.iter().any(|long| long.starts_with(name)),
+            _ => self.long.contains(&name),
+        }
+    }
+
+    /// Is `given` one of these letters, or this long name? A name in its own right abbreviates no other.
+    fn means(&self, given: Name, letters: &str, long: &str) -> bool {
+        given.is(letters, long)
+            && !matches!(given, Name::Long(name) if name != long && self.is_full_name(name))
+    }
+
+    fn negates(&self, given: Name, long: &str) -> bool {
+        let Name::Long(name) = given else { return false };
+        self.negatable
+            && match long.strip_prefix("no-") {
+                Some(positive) => self.means(given, "", positive),
+                None => name.strip_prefix("no-").is_some_and(|name| self.means(Name::Long(name), "", long)),
+            }
+    }
+
     pub fn parse(self, arguments: &[String]) -> Parsed<'_> {
-        let mut parsed = Parsed::default();
+        let mut parsed = Parsed { syntax: self, ..Parsed::default() };
         let mut rest = arguments.iter();
         loop {
             parsed.rest = rest.as_slice();
@@ -35,7 +77,7 @@ impl Syntax {
                 (Some(""), _) => break,
                 (Some(long), _) => parsed.options.push(match long.split_once('=') {
                     Some((name, value)) => (Name::Long(name), Some(value)),
-                    None => (Name::Long(long), if self.long.contains(&long) { next() } else { None }),
+                    None => (Name::Long(long), if self.takes_value(long) { next() } else { None }),
                 }),
                 (None, Some(letters)) if !letters.is_empty() => self.cluster(letters, next, &mut parsed),
                 _ if self.stop_at_operand => {
@@ -88,15 +130,29 @@ pub struct Parsed<'a> {
     pub operands: Vec<&'a str>,
     /// With `stop_at_operand`, the operands as they were given.
     pub rest: &'a [String],
+    syntax: Syntax,
 }
 
 impl<'a> Parsed<'a> {
     pub fn has(&self, letters: &str, long: &str) -> bool {
-        self.options.iter().any(|(name, _)| name.is(letters, long))
+        self.uses(letters, long).next().is_some()
+    }
+
+    /// `Some(false)` if its `--no-` form has the last word, and `None` if neither form is given.
+    pub fn switch(&self, letters: &str, long: &str) -> Option<bool> {
+        let is_negated = || self.options.iter().any(|(name, _)| self.syntax.negates(*name, long));
+        if self.has(letters, long) { Some(true) } else { is_negated().then_some(false) }
+    }
+
+    /// The value, if any, of each use of an option that no later `--no-` form takes back.
+    fn uses(&self, letters: &str, long: &str) -> impl Iterator<Item = Option<&'a str>> {
+        let negation = self.options.iter().rposition(|(name, _)| self.syntax.negates(*name, long));
+        let standing = self.options.iter().skip(negation.map_or(0, |at| at + 1));
+        standing.filter(move |(name, _)| self.syntax.means(*name, letters, long)).map(|(_, value)| *value)
     }
 
     pub fn values(&self, letters: &str, long: &str) -> impl Iterator<Item = &'a str> {
-        self.options.iter().filter(move |(name, _)| name.is(letters, long)).filter_map(|(_, value)| *value)
+        self.uses(letters, long).flatten()
     }
 
     /// The last one given.
@@ -137,6 +193,35 @@ mod tests {
         assert!(parsed.has("f", "") && parsed.has("", "recursive") && !parsed.has("x", ""));
         assert_eq!((parsed.value("n", ""), parsed.value("", "size")), (Some("5"), Some("3")));
         assert_eq!(parsed.operands, ["a", "-", "-x"]);
+    }
+
+    #[test]
+    fn an_abbreviated_name_takes_its_value_but_a_flag_that_starts_alike_does_not() {
+        let arguments = arguments("--sig KILL --backup a --backup-d old b");
+        let parsed = Syntax::new("", &["signal", "backup-dir"]).abbreviated(&["backup"]).parse(&arguments);
+        assert_eq!(parsed.value("", "signal"), Some("KILL"));
+        assert_eq!(parsed.values("", "backup-dir").collect::<Vec<_>>(), ["old"]);
+        assert_eq!(parsed.operands, ["a", "b"]);
+    }
+
+    #[test]
+    fn a_full_name_is_short_for_no_other() {
+        let arguments = arguments("--force");
+        let parsed = Syntax::FLAGS.abbreviated(&["force"]).parse(&arguments);
+        assert!(parsed.has("", "force") && !parsed.has("", "force-with-lease"));
+    }
+
+    #[test]
+    fn the_last_of_an_option_and_its_negation_wins() {
+        let arguments = arguments("-n --no-dry --no-force -f --no-verify --verify -e a --no-exclude -e b x");
+        let parsed = Syntax::new("e", &["exclude"]).abbreviated(&[]).negatable().parse(&arguments);
+        let switches = [("n", "dry-run"), ("f", "force"), ("", "no-verify"), ("q", "quiet")];
+        assert_eq!(
+            switches.map(|(letters, long)| parsed.switch(letters, long)),
+            [Some(false), Some(true), Some(false), None]
+        );
+        assert_eq!(parsed.values("e", "exclude").collect::<Vec<_>>(), ["b"]);
+        assert_eq!(parsed.operands, ["x"]);
     }
 
     #[test]

@@ -2,3 +2,6 @@
 
 pub mod builders;
 pub mod rimraf;
+mod rows;
+
+pub(super) use rows::ROWS;

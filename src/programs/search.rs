@@ -2,3 +2,6 @@
 
 pub mod fd;
 pub mod find;
+mod rows;
+
+pub(super) use rows::ROWS;

@@ -1,10 +1,12 @@
 //! The command line of `cmd`, and the Windows tools that go with it.
 
 mod forfiles;
+mod rows;
 mod search;
 mod xcopy;
 
 pub use forfiles::forfiles;
+pub(super) use rows::ROWS;
 pub use xcopy::xcopy;
 
 use crate::effect::{Exit, Status};

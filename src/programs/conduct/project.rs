@@ -1,9 +1,12 @@
 //! The tools of a project: test runners, formatters, and scripts that are known only by their names.
 
-use super::rule::{Reading, has_option, is_among};
+use super::rule::{Reading, Rule, has_option, is_among};
 use super::{table, verbs};
 use crate::effect::Conduct::{self, Changes, Edits, Looks, Sends, Tests, Unknown};
 use crate::programs::options::Syntax;
+
+pub const TOOLCHAIN: Rule = Rule::Verbs(&verbs::TOOLCHAIN);
+pub const ENVIRONMENT_MANAGER: Rule = Rule::Verbs(&verbs::ENVIRONMENT_MANAGER);
 
 /// With one of these a test runner runs no test.
 const RUNS_NO_TEST: &str = "--collect-only --co --fixtures --list --listTests --list-tests --no-run --dry-run \

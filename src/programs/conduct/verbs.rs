@@ -5,7 +5,6 @@ use super::rule::{has_option, is_among};
 use crate::effect::Conduct::{self, Changes, Destroys, Edits, Looks, Sends, Tests, Unknown};
 
 pub struct Tool {
-    names: &'static str,
     /// Options that may come before the subcommand, and take a value.
     valued: &'static str,
     /// The first row with a phrase that begins the arguments decides. `*` is the rest of a word.
@@ -16,13 +15,12 @@ pub struct Tool {
 const SIDE_EFFECTS: &str =
     "-w -toolexec -exec --web --log --log-file --fix --output-directory --post-renderer";
 
-const fn tool(names: &'static str, valued: &'static str, verbs: &'static [(Conduct, &'static str)]) -> Tool {
-    Tool { names, valued, verbs }
+const fn tool(valued: &'static str, verbs: &'static [(Conduct, &'static str)]) -> Tool {
+    Tool { valued, verbs }
 }
 
 /// Even `cargo tree` may write the lock file.
 pub const CARGO: Tool = tool(
-    "cargo",
     "-C --config",
     &[
         (Looks, "version, locate-project, search"),
@@ -36,147 +34,144 @@ pub const CARGO: Tool = tool(
     ],
 );
 
-const TOOLS: &[Tool] = &[
-    tool(
-        "gh glab",
-        "-R --repo",
-        &[
-            (
-                Looks,
-                "auth status, issue list, issue view, mr list, mr view, pr checks, pr diff, pr list, pr status, \
+pub const GH: Tool = tool(
+    "-R --repo",
+    &[
+        (
+            Looks,
+            "auth status, issue list, issue view, mr list, mr view, pr checks, pr diff, pr list, pr status, \
                  pr view, release list, release view, repo list, repo view, run list, run view, run watch, search, \
                  status, version, workflow list, workflow view",
-            ),
-            (Destroys, "* delete"),
-            (
-                Sends,
-                "* create, * comment, * edit, * upload, * review, * merge, * close, * reopen, * set, workflow run",
-            ),
-            (Changes, "* checkout, * clone, * download"),
-        ],
-    ),
-    tool(
-        "docker podman",
-        "-f --file -p --project-name --context",
-        &[
-            (
-                Looks,
-                "ps, images, logs, inspect, info, version, top, port, history, stats, compose logs, compose ps, \
-                 container ls, image inspect, image ls, network ls, system df, volume ls",
-            ),
-            (Destroys, "system prune, volume prune, volume rm"),
-            (Sends, "push, image push, compose push"),
-            (
-                Changes,
-                "build, pull, start, stop, restart, kill, rm, rmi, tag, compose build, compose up, compose down",
-            ),
-        ],
-    ),
-    tool(
-        "kubectl oc",
-        "-n --namespace --context",
-        &[
-            (
-                Looks,
-                "get, describe, logs, top, explain, version, api-resources, config view, config current-context, \
-                 config get-contexts, rollout status",
-            ),
-            (Destroys, "delete"),
-            (Sends, "apply, create, patch, replace, scale, set, cp, rollout"),
-        ],
-    ),
-    tool(
-        "helm",
-        "-n --namespace",
-        &[
-            (Looks, "list, ls, status, history, get, version"),
-            (Destroys, "uninstall, delete"),
-            (Sends, "install, upgrade, push, rollback"),
-        ],
-    ),
-    tool(
-        "terraform tofu pulumi",
-        "",
-        &[
-            (Looks, "version, show, output, state list"),
-            (Destroys, "destroy"),
-            (Sends, "apply, up"),
-            (Edits, "fmt"),
-            (Tests, "test"),
-            (Changes, "init, plan, validate"),
-        ],
-    ),
-    tool(
-        "aws",
-        "--profile --region",
-        &[
-            (Looks, "s3 ls, sts get-caller-identity"),
-            (Destroys, "s3 rm, s3 rb"),
-            (Sends, "s3 cp * s3://*, s3 mv * s3://*, s3 sync * s3://*"),
-        ],
-    ),
-    tool(
-        "go",
-        "-C",
-        &[
-            (Looks, "version, doc"),
-            (Tests, "test"),
-            (Edits, "fmt, fix, generate"),
-            (Changes, "build, clean, env, get, install, list, mod, vet"),
-        ],
-    ),
-    tool(
-        "pip pip3",
-        "",
-        &[(Looks, "list, show, freeze, check"), (Changes, "install, uninstall, download, wheel")],
-    ),
-    tool(
-        "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba bundle gem composer",
-        "",
-        &[
-            (Looks, "pip list, pip show, pip freeze, env list"),
-            (Tests, "test, run test"),
-            (Sends, "publish, push"),
-            (Changes, "add, build, create, exec, init, install, lock, pip, remove, run, sync, update, venv"),
-        ],
-    ),
-    tool(
-        "dotnet swift mix deno dart flutter zig stack cabal rails meson",
-        "",
-        &[
-            (Tests, "test, build test, task test"),
-            (Edits, "format, fmt"),
-            (Sends, "nuget push"),
-            (Changes, "add, build, clean, compile, restore"),
-        ],
-    ),
-    tool("playwright cypress coverage", "", &[(Tests, "test, run")]),
-    tool("twine", "", &[(Sends, "upload")]),
-    tool("vercel netlify fly flyctl firebase wrangler", "", &[(Sends, "deploy")]),
-    tool("prisma", "", &[(Destroys, "migrate reset"), (Edits, "generate, format")]),
-    tool("redis-cli", "-h -p -n", &[(Destroys, "flushall, flushdb, FLUSHALL, FLUSHDB")]),
-    tool(
-        "apt apt-get apt-cache dnf yum brew winget choco",
-        "",
-        &[
-            (Looks, "list, show, info, search, policy"),
-            (Changes, "install, update, upgrade, remove, uninstall, purge"),
-        ],
-    ),
-    tool(
-        "systemctl",
-        "",
-        &[
-            (Looks, "status, show, cat, is-active, is-enabled, list-units, list-unit-files, list-timers"),
-            (Changes, "start, stop, restart, reload, enable, disable, daemon-reload"),
-        ],
-    ),
-    tool("svn hg", "", &[(Looks, "status, st, log, diff, info"), (Sends, "push")]),
-];
+        ),
+        (Destroys, "* delete"),
+        (
+            Sends,
+            "* create, * comment, * edit, * upload, * review, * merge, * close, * reopen, * set, workflow run",
+        ),
+        (Changes, "* checkout, * clone, * download"),
+    ],
+);
 
-pub fn find(name: &str) -> Option<&'static Tool> {
-    TOOLS.iter().find(|tool| is_among(tool.names, name))
-}
+pub const DOCKER: Tool = tool(
+    "-f --file -p --project-name --context",
+    &[
+        (
+            Looks,
+            "ps, images, logs, inspect, info, version, top, port, history, stats, compose logs, compose ps, \
+                 container ls, image inspect, image ls, network ls, system df, volume ls",
+        ),
+        (Destroys, "system prune, volume prune, volume rm"),
+        (Sends, "push, image push, compose push"),
+        (
+            Changes,
+            "build, pull, start, stop, restart, kill, rm, rmi, tag, compose build, compose up, compose down",
+        ),
+    ],
+);
+
+pub const KUBECTL: Tool = tool(
+    "-n --namespace --context",
+    &[
+        (
+            Looks,
+            "get, describe, logs, top, explain, version, api-resources, config view, config current-context, \
+                 config get-contexts, rollout status",
+        ),
+        (Destroys, "delete"),
+        (Sends, "apply, create, patch, replace, scale, set, cp, rollout"),
+    ],
+);
+
+pub const HELM: Tool = tool(
+    "-n --namespace",
+    &[
+        (Looks, "list, ls, status, history, get, version"),
+        (Destroys, "uninstall, delete"),
+        (Sends, "install, upgrade, push, rollback"),
+    ],
+);
+
+pub const TERRAFORM: Tool = tool(
+    "",
+    &[
+        (Looks, "version, show, output, state list"),
+        (Destroys, "destroy"),
+        (Sends, "apply, up"),
+        (Edits, "fmt"),
+        (Tests, "test"),
+        (Changes, "init, plan, validate"),
+    ],
+);
+
+pub const AWS: Tool = tool(
+    "--profile --region",
+    &[
+        (Looks, "s3 ls, sts get-caller-identity"),
+        (Destroys, "s3 rm, s3 rb"),
+        (Sends, "s3 cp * s3://*, s3 mv * s3://*, s3 sync * s3://*"),
+    ],
+);
+
+pub const GO: Tool = tool(
+    "-C",
+    &[
+        (Looks, "version, doc"),
+        (Tests, "test"),
+        (Edits, "fmt, fix, generate"),
+        (Changes, "build, clean, env, get, install, list, mod, vet"),
+    ],
+);
+
+pub const PIP: Tool =
+    tool("", &[(Looks, "list, show, freeze, check"), (Changes, "install, uninstall, download, wheel")]);
+
+pub const ENVIRONMENT_MANAGER: Tool = tool(
+    "",
+    &[
+        (Looks, "pip list, pip show, pip freeze, env list"),
+        (Tests, "test, run test"),
+        (Sends, "publish, push"),
+        (Changes, "add, build, create, exec, init, install, lock, pip, remove, run, sync, update, venv"),
+    ],
+);
+
+pub const TOOLCHAIN: Tool = tool(
+    "",
+    &[
+        (Tests, "test, build test, task test"),
+        (Edits, "format, fmt"),
+        (Sends, "nuget push"),
+        (Changes, "add, build, clean, compile, restore"),
+    ],
+);
+
+pub const BROWSER_TESTS: Tool = tool("", &[(Tests, "test, run")]);
+
+pub const TWINE: Tool = tool("", &[(Sends, "upload")]);
+
+pub const HOSTING: Tool = tool("", &[(Sends, "deploy")]);
+
+pub const PRISMA: Tool = tool("", &[(Destroys, "migrate reset"), (Edits, "generate, format")]);
+
+pub const REDIS: Tool = tool("-h -p -n", &[(Destroys, "flushall, flushdb, FLUSHALL, FLUSHDB")]);
+
+pub const SYSTEM_PACKAGES: Tool = tool(
+    "",
+    &[
+        (Looks, "list, show, info, search, policy"),
+        (Changes, "install, update, upgrade, remove, uninstall, purge"),
+    ],
+);
+
+pub const SYSTEMCTL: Tool = tool(
+    "",
+    &[
+        (Looks, "status, show, cat, is-active, is-enabled, list-units, list-unit-files, list-timers"),
+        (Changes, "start, stop, restart, reload, enable, disable, daemon-reload"),
+    ],
+);
+
+pub const SVN: Tool = tool("", &[(Looks, "status, st, log, diff, info"), (Sends, "push")]);
 
 impl Tool {
     pub fn read(&self, arguments: &[String]) -> Conduct {

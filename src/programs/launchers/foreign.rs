@@ -16,48 +16,37 @@ pub struct Language {
     changes_directory: &'static str,
 }
 
-const AWK: Language = Language {
+pub const AWK: Language = Language {
     code_option: None,
     deletes: "",
     runs: r#"system "sh" "bash" "/bin/sh" "xargs"#,
     changes_directory: "",
 };
-const LUA: Language = Language {
+pub const LUA: Language = Language {
     code_option: Some('e'),
     deletes: "os.remove",
     runs: "os.execute io.popen",
     changes_directory: "chdir",
 };
-const PHP: Language = Language {
+pub const PHP: Language = Language {
     code_option: Some('r'),
     deletes: "unlink",
     runs: "system exec shell_exec passthru",
     changes_directory: "chdir",
 };
-const R: Language = Language {
+pub const R: Language = Language {
     code_option: Some('e'),
     deletes: "unlink file.remove",
     runs: "system system2",
     changes_directory: "setwd",
 };
-const RUBY: Language = Language {
+pub const RUBY: Language = Language {
     code_option: Some('e'),
     deletes: "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree \
         FileUtils.remove FileUtils.remove_dir FileUtils.remove_entry FileUtils.remove_entry_secure FileUtils.remove_file",
     runs: "system exec spawn %x",
     changes_directory: "chdir FileUtils.cd",
 };
-
-pub fn find(name: &str) -> Option<&'static Language> {
-    Some(match name {
-        "awk" | "gawk" | "mawk" | "nawk" => &AWK,
-        "lua" | "luajit" => &LUA,
-        "php" => &PHP,
-        "rscript" => &R,
-        "ruby" => &RUBY,
-        _ => return None,
-    })
-}
 
 impl Language {
     pub fn run(&self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {

@@ -5,7 +5,7 @@ mod table;
 mod wsl;
 
 pub use runners::Runner;
-pub use table::{find, find_runner};
+pub use table::ROWS;
 pub use wsl::wsl;
 
 use crate::effect::{Exit, Status};

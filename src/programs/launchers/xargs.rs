@@ -12,7 +12,7 @@ const SYNTAX: Syntax = Syntax {
     short: "adEIJLnPsRS",
     attached: "eil",
     long: &["arg-file", "delimiter", "max-args", "max-procs", "max-chars"],
-    stop_at_operand: true,
+    ..Syntax::FLAGS.up_to_operand().abbreviated(&[])
 };
 
 pub fn xargs(process: &mut Process, arguments: &[String]) -> Exit {

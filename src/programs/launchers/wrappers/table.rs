@@ -3,7 +3,11 @@
 use super::Command::{InOption, Input, Line, Lines, Words, WordsAfter};
 use super::Wrapper;
 use super::runners::{Packages, Runner};
+use crate::effect::Conduct::Changes;
+use crate::programs::conduct::Rule::{self, By};
+use crate::programs::conduct::project;
 use crate::programs::options::Syntax;
+use crate::programs::registry::{Model, Program, program};
 
 /// `short` and `long` are the options that take a value.
 const fn wrapper(short: &'static str, long: &'static [&'static str]) -> Wrapper {
@@ -19,8 +23,18 @@ const fn wrapper(short: &'static str, long: &'static [&'static str]) -> Wrapper 
     }
 }
 
+/// For a program that reads its options with `getopt_long`.
+const fn gnu(short: &'static str, long: &'static [&'static str]) -> Wrapper {
+    Wrapper { syntax: Syntax::new(short, long).up_to_operand().abbreviated(&[]), ..PLAIN }
+}
+
 const PLAIN: Wrapper = wrapper("", &[]);
 const AFTER_DASHES: Wrapper = Wrapper { command: WordsAfter(&["--"]), ..PLAIN };
+const ENV: Wrapper = Wrapper {
+    directory: ("C", "chdir"),
+    takes_variables: true,
+    ..gnu("uCSP", &["unset", "chdir", "split-string"])
+};
 const NPX: Wrapper =
     Wrapper { shell_lines: &[("c", "call")], ..wrapper("pcw", &["package", "call", "workspace"]) };
 const UV: Wrapper = Wrapper {
@@ -43,112 +57,151 @@ const UV: Wrapper = Wrapper {
     )
 };
 
-pub fn find(name: &str) -> Option<Wrapper> {
-    Some(match name {
-        "nohup" | "noglob" | "nocorrect" | "setsid" | "busybox" | "toybox" | "chronic" | "unbuffer"
-        | "fakeroot" | "winpty" | "conhost" | "eatmydata" | "shx" | "valgrind" | "numactl" | "firejail"
-        | "dbus-run-session" | "arch" => PLAIN,
-        "sudo" | "gsudo" => Wrapper {
+const fn runner(verbs: &'static [&'static str], after: Wrapper) -> Runner {
+    Runner { verbs, before: PLAIN, after, runs_node_programs: false, packages: Packages::Never }
+}
+
+const fn wraps(names: &'static str, wrapper: &'static Wrapper) -> Program {
+    program(names).modelled(Model::Wraps(wrapper))
+}
+
+const fn runs(names: &'static str, runner: &'static Runner) -> Program {
+    program(names).modelled(Model::Runs(runner))
+}
+
+/// A wrapper that writes a log, a lock or a report of its own is not said to do only what its command does.
+pub const ROWS: &[Program] = &[
+    wraps("nohup noglob nocorrect setsid busybox toybox chronic unbuffer", &PLAIN).does_as_modelled(),
+    wraps("fakeroot winpty eatmydata shx arch", &PLAIN).does_as_modelled(),
+    wraps("conhost valgrind numactl firejail dbus-run-session", &PLAIN),
+    wraps(
+        "sudo gsudo",
+        &Wrapper {
             directory: ("D", "chdir"),
             inert: "levVK",
             takes_variables: true,
             elevates: true,
-            ..wrapper("ugCDhpRrTtU", &["user", "group", "chdir", "host", "prompt", "role", "type"])
+            ..gnu("ugCDhpRrTtU", &["user", "group", "chdir", "host", "prompt", "role", "type"])
         },
-        "doas" | "pkexec" | "run0" => Wrapper { elevates: true, ..wrapper("uC", &["user"]) },
-        "gosu" | "su-exec" | "sg" => Wrapper { command: Words(1), elevates: true, ..PLAIN },
-        "setpriv" => wrapper("", &["reuid", "regid", "groups", "inh-caps", "bounding-set"]),
-        "unshare" => {
-            Wrapper { directory: ("w", "wd"), ..wrapper("wSG", &["wd", "setuid", "setgid", "propagation"]) }
-        }
-        "env" | "genv" | "cross-env" => Wrapper {
-            directory: ("C", "chdir"),
-            takes_variables: true,
-            ..wrapper("uCSP", &["unset", "chdir", "split-string"])
-        },
-        "command" => Wrapper { inert: "vV", ..PLAIN },
-        "timeout" | "gtimeout" => Wrapper { command: Words(1), ..wrapper("ks", &["kill-after", "signal"]) },
-        "nice" => wrapper("n", &["adjustment"]),
-        "ionice" => Wrapper { inert: "p", ..wrapper("cn", &["class", "classdata"]) },
-        "prlimit" => Wrapper { inert: "p", ..PLAIN },
-        "taskset" | "chrt" => Wrapper { command: Words(1), inert: "p", ..PLAIN },
-        "setarch" | "envdir" => Wrapper { command: Words(1), ..PLAIN },
-        "stdbuf" => wrapper("ioe", &["input", "output", "error"]),
-        "time" | "gtime" => wrapper("fo", &["format", "output"]),
-        "caffeinate" => wrapper("tw", &[]),
-        "strace" | "ltrace" => wrapper("eosupEPaI", &[]),
-        "xvfb-run" => wrapper("nsefp", &["server-args", "server-num"]),
-        "dotenv" | "env-cmd" => wrapper("evf", &["file"]),
-        "flock" => Wrapper { command: Words(1), ..wrapper("wE", &["timeout", "conflict-exit-code"]) },
-        "npx" | "bunx" | "pnpx" => NPX,
-        "uvx" => UV,
-        "watch" => Wrapper { command: Line, ..wrapper("n", &["interval"]) },
-        "cross-env-shell" => Wrapper { command: Line, ..PLAIN },
-        "nix-shell" => Wrapper {
+    )
+    .does_as_modelled(),
+    wraps("doas", &Wrapper { elevates: true, ..gnu("uC", &["user"]) }).does_as_modelled(),
+    wraps("pkexec run0", &Wrapper { elevates: true, ..gnu("uC", &["user"]) }),
+    wraps("gosu su-exec sg", &Wrapper { command: Words(1), elevates: true, ..PLAIN }),
+    wraps("setpriv", &gnu("", &["reuid", "regid", "groups", "inh-caps", "bounding-set"])),
+    wraps(
+        "unshare",
+        &Wrapper { directory: ("w", "wd"), ..gnu("wSG", &["wd", "setuid", "setgid", "propagation"]) },
+    ),
+    wraps("env genv", &ENV).does_by(Rule::Env),
+    wraps("cross-env", &ENV).does_as_modelled(),
+    wraps("command", &Wrapper { inert: "vV", ..PLAIN }).does_as_modelled(),
+    wraps("timeout gtimeout", &Wrapper { command: Words(1), ..gnu("ks", &["kill-after", "signal"]) })
+        .does_as_modelled(),
+    wraps("nice", &gnu("n", &["adjustment"])).does_as_modelled(),
+    wraps("ionice", &Wrapper { inert: "p", ..gnu("cn", &["class", "classdata"]) }).does_as_modelled(),
+    wraps("prlimit", &Wrapper { inert: "p", ..PLAIN }).does_as_modelled(),
+    wraps("taskset chrt", &Wrapper { command: Words(1), inert: "p", ..PLAIN }).does_as_modelled(),
+    wraps("setarch", &Wrapper { command: Words(1), ..PLAIN }).does_as_modelled(),
+    wraps("envdir", &Wrapper { command: Words(1), ..PLAIN }),
+    wraps("stdbuf", &gnu("ioe", &["input", "output", "error"])).does_as_modelled(),
+    wraps("time gtime", &gnu("fo", &["format", "output"])),
+    wraps("caffeinate", &wrapper("tw", &[])).does_as_modelled(),
+    wraps("strace ltrace", &wrapper("eosupEPaI", &[])),
+    wraps("xvfb-run", &gnu("nsefp", &["server-args", "server-num"])),
+    wraps("dotenv env-cmd", &wrapper("evf", &["file"])),
+    wraps("flock", &Wrapper { command: Words(1), ..gnu("wE", &["timeout", "conflict-exit-code"]) }),
+    wraps("npx bunx pnpx", &NPX).does(Changes),
+    wraps("uvx", &UV).does(Changes),
+    wraps("watch", &Wrapper { command: Line, ..gnu("n", &["interval"]) }).does_as_modelled(),
+    wraps("cross-env-shell", &Wrapper { command: Line, ..PLAIN }).does_as_modelled(),
+    wraps(
+        "nix-shell",
+        &Wrapper {
             syntax: Syntax::new("", &["run", "command"]),
             command: InOption,
             shell_lines: &[("", "run"), ("", "command")],
             ..PLAIN
         },
-        "hyperfine" => Wrapper {
+    ),
+    wraps(
+        "hyperfine",
+        &Wrapper {
             syntax: Syntax::new("spCc", &["setup", "prepare", "conclude", "cleanup"]),
             command: Lines,
             shell_lines: &[("s", "setup"), ("p", "prepare"), ("C", "conclude"), ("c", "cleanup")],
             detaches: true,
             ..PLAIN
         },
-        "concurrently" => {
-            Wrapper { syntax: Syntax::new("n", &["names"]), command: Lines, detaches: true, ..PLAIN }
-        }
-        "at" | "batch" => Wrapper { command: Input, inert: "lrdc", detaches: true, ..PLAIN },
-        "screen" => Wrapper { inert: "Xrx", detaches: true, ..wrapper("Sct", &[]) },
-        "systemd-run" => Wrapper {
+    ),
+    wraps(
+        "concurrently",
+        &Wrapper { syntax: Syntax::new("n", &["names"]), command: Lines, detaches: true, ..PLAIN },
+    ),
+    wraps("at batch", &Wrapper { command: Input, inert: "lrdc", detaches: true, ..PLAIN }),
+    wraps("screen", &Wrapper { inert: "Xrx", detaches: true, ..wrapper("Sct", &[]) }),
+    wraps(
+        "systemd-run",
+        &Wrapper {
             directory: ("", "working-directory"),
             detaches: true,
-            ..wrapper("upE", &["unit", "property", "setenv", "working-directory"])
+            ..gnu("upE", &["unit", "property", "setenv", "working-directory"])
         },
-        _ => return None,
-    })
-}
-
-const fn runner(verbs: &'static [&'static str], after: Wrapper) -> Runner {
-    Runner { verbs, before: PLAIN, after, runs_node_programs: false, packages: Packages::Never }
-}
-
-pub fn find_runner(name: &str) -> Option<Runner> {
-    Some(match name {
-        "npm" => Runner {
+    ),
+    runs(
+        "npm",
+        &Runner {
             before: Wrapper { directory: ("", "prefix"), ..wrapper("w", &["prefix", "workspace"]) },
             packages: Packages::With(&[("w", "workspaces"), ("", "ws")]),
             ..runner(&["exec", "x"], NPX)
         },
-        "pnpm" => Runner {
+    )
+    .does_by(By(project::package_manager)),
+    runs(
+        "pnpm",
+        &Runner {
             before: Wrapper { directory: ("C", "dir"), ..wrapper("CF", &["dir", "filter"]) },
             runs_node_programs: true,
             packages: Packages::With(&[("r", "recursive"), ("F", "filter")]),
             ..runner(&["exec", "dlx"], NPX)
         },
-        "yarn" => Runner {
+    )
+    .does_by(By(project::package_manager)),
+    runs(
+        "yarn",
+        &Runner {
             before: Wrapper { directory: ("", "cwd"), ..wrapper("", &["cwd"]) },
             runs_node_programs: true,
             ..runner(&["exec", "dlx"], NPX)
         },
-        "bun" => Runner { runs_node_programs: true, ..runner(&["x"], NPX) },
-        "lerna" => Runner { packages: Packages::Always, ..runner(&["exec"], AFTER_DASHES) },
-        "uv" => Runner { before: UV, ..runner(&["run"], UV) },
-        "poetry" => Runner {
+    )
+    .does_by(By(project::package_manager)),
+    runs("bun", &Runner { runs_node_programs: true, ..runner(&["x"], NPX) })
+        .does_by(By(project::package_manager)),
+    runs("lerna", &Runner { packages: Packages::Always, ..runner(&["exec"], AFTER_DASHES) }),
+    runs("uv", &Runner { before: UV, ..runner(&["run"], UV) }).does_by(project::ENVIRONMENT_MANAGER),
+    runs(
+        "poetry",
+        &Runner {
             before: Wrapper { directory: ("C", "directory"), ..wrapper("C", &["directory"]) },
             ..runner(&["run"], PLAIN)
         },
-        "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "devbox" => {
-            runner(&["run"], wrapper("ep", &["environment"]))
-        }
-        "conda" | "mamba" | "micromamba" => {
-            runner(&["run"], Wrapper { directory: ("", "cwd"), ..wrapper("np", &["name", "prefix", "cwd"]) })
-        }
-        "bundle" | "asdf" | "pyenv" | "rbenv" => runner(&["exec"], PLAIN),
-        "direnv" => runner(&["exec"], Wrapper { command: Words(1), ..PLAIN }),
-        "mise" => runner(
+    )
+    .does_by(project::ENVIRONMENT_MANAGER),
+    runs("pipenv pdm hatch rye pixi", &runner(&["run"], wrapper("ep", &["environment"])))
+        .does_by(project::ENVIRONMENT_MANAGER),
+    runs("devbox", &runner(&["run"], wrapper("ep", &["environment"]))),
+    runs(
+        "conda mamba micromamba",
+        &runner(&["run"], Wrapper { directory: ("", "cwd"), ..wrapper("np", &["name", "prefix", "cwd"]) }),
+    )
+    .does_by(project::ENVIRONMENT_MANAGER),
+    runs("bundle", &runner(&["exec"], PLAIN)).does_by(project::ENVIRONMENT_MANAGER),
+    runs("asdf pyenv rbenv", &runner(&["exec"], PLAIN)),
+    runs("direnv", &runner(&["exec"], Wrapper { command: Words(1), ..PLAIN })),
+    runs(
+        "mise",
+        &runner(
             &["exec", "x"],
             Wrapper {
                 shell_lines: &[("c", "command")],
@@ -156,19 +209,22 @@ pub fn find_runner(name: &str) -> Option<Runner> {
                 ..AFTER_DASHES
             },
         ),
-        "op" | "doppler" | "infisical" | "dotenvx" => runner(&["run"], AFTER_DASHES),
-        "aws-vault" => runner(&["exec"], AFTER_DASHES),
-        "nix" => {
-            runner(&["develop", "shell"], Wrapper { command: WordsAfter(&["-c", "--command"]), ..PLAIN })
-        }
-        "perf" => runner(&["stat", "record"], Wrapper { detaches: true, ..wrapper("eoprFC", &[]) }),
-        "tmux" => Runner {
+    ),
+    runs("op doppler infisical dotenvx", &runner(&["run"], AFTER_DASHES)),
+    runs("aws-vault", &runner(&["exec"], AFTER_DASHES)),
+    runs(
+        "nix",
+        &runner(&["develop", "shell"], Wrapper { command: WordsAfter(&["-c", "--command"]), ..PLAIN }),
+    ),
+    runs("perf", &runner(&["stat", "record"], Wrapper { detaches: true, ..wrapper("eoprFC", &[]) })),
+    runs(
+        "tmux",
+        &Runner {
             before: wrapper("LSf", &[]),
             ..runner(
                 &["new", "new-session", "new-window", "neww", "split-window", "splitw"],
                 Wrapper { command: Line, directory: ("c", ""), detaches: true, ..wrapper("cesntxyFl", &[]) },
             )
         },
-        _ => return None,
-    })
-}
+    ),
+];

@@ -1,0 +1,70 @@
+//! The core utilities.
+
+use super::{condition, files, filters, ls, paths, print, printf, rm, wipe};
+use crate::effect::Conduct::{Changes, Looks, Unknown};
+use crate::effect::Status;
+use crate::programs::conduct::Rule::{By, LooksUnless, LooksWithin};
+use crate::programs::conduct::text;
+use crate::programs::registry::{Program, program};
+
+pub const ROWS: &[Program] = &[
+    // They change files.
+    program("cp gcp").acts(files::cp).does(Changes),
+    program("mv gmv").acts(files::mv).does(Changes),
+    program("install").acts(files::install).does(Changes),
+    program("ln").acts(files::ln).does(Changes),
+    program("mkdir").acts(files::mkdir).does(Changes),
+    program("mktemp").acts(paths::mktemp).does(Changes),
+    program("touch").acts(files::touch).does(Changes),
+    program("tee").acts(files::tee).does_by(LooksWithin { flags: "-a -i -p", valued: "", operands: 0 }),
+    program("sponge").acts(files::tee).does(Changes),
+    program("rm grm srm").acts(rm::rm).does(Changes).deletes(),
+    program("rmdir").acts(rm::rmdir).does(Changes).deletes(),
+    program("unlink").acts(rm::unlink).does(Changes).deletes(),
+    program("shred gshred").acts(wipe::shred).does(Changes).deletes(),
+    program("truncate").acts(wipe::truncate).does(Changes).deletes(),
+    program("dd").acts(wipe::dd).does(Changes).deletes_with("of"),
+    program("chmod chown").inert().does(Changes),
+    program("chattr chgrp csplit mkfifo split").does(Changes),
+    // They test.
+    program("[").acts(condition::bracket).does(Looks),
+    program("test").acts(condition::test).does(Looks),
+    program("true").prints(|_, _| Status::Success.into()),
+    program("false").prints(|_, _| Status::Failure.into()),
+    // They filter.
+    program("cat").prints(filters::cat),
+    program("cut").prints(filters::cut),
+    program("grep egrep fgrep").prints(filters::grep),
+    program("head tail").prints(filters::cut_lines),
+    program("sort").prints(filters::sort).does_by(LooksUnless("-o --output --compress-program")),
+    program("tr").prints(filters::tr),
+    program("tac").prints(filters::reorder),
+    program("shuf").prints(filters::reorder).does_by(LooksUnless("-o --output")),
+    program("uniq").prints(filters::reorder).does_by(LooksWithin {
+        flags: "-c -d -D -i -u -z --count --repeated --unique",
+        valued: "fsw",
+        operands: 1,
+    }),
+    program("base64 iconv").does_by(LooksUnless("-o --output")),
+    program("xxd").does_by(LooksWithin { flags: "-a -b -e -i -p -r -u", valued: "cglos", operands: 1 }),
+    // They print.
+    program("basename").prints(paths::basename),
+    program("cygpath").prints(paths::cygpath),
+    program("dirname").prints(paths::dirname),
+    program("pwd").prints(paths::pwd),
+    program("readlink").prints(paths::readlink),
+    program("realpath").prints(paths::realpath),
+    program("ls").prints(ls::ls),
+    program("date").prints(print::date).does_by(By(text::date)),
+    program("echo").prints(print::echo),
+    program("printf").prints(printf::printf),
+    program("id").prints(print::id),
+    program("nproc").prints(print::number),
+    program("openssl").prints(print::openssl).does(Unknown).secrets("-k -K -pass -passin -passout"),
+    program("pgrep pidof").prints(print::process_ids),
+    program("seq").prints(print::seq),
+    program("sleep").prints(print::sleep),
+    program("uuidgen").prints(print::uuidgen),
+    program("wc").prints(print::wc),
+    program("whoami").prints(print::whoami),
+];

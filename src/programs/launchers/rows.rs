@@ -1,0 +1,28 @@
+//! Shells and interpreters. Wrappers have a table of their own.
+
+use super::{foreign, interpreters, powershell, sh, wrappers, xargs};
+use crate::programs::conduct::Rule::By;
+use crate::programs::conduct::{project, text};
+use crate::programs::registry::Model::Interprets;
+use crate::programs::registry::{Program, program};
+
+pub const ROWS: &[Program] = &[
+    program("bash ksh mksh").acts(sh::bash).does_as_modelled(),
+    program("sh dash ash").acts(sh::sh).does_as_modelled(),
+    program("fish").acts(sh::sh),
+    program("zsh").acts(sh::zsh).does_as_modelled(),
+    program("powershell").acts(powershell::windows_powershell).does_as_modelled(),
+    program("pwsh").acts(powershell::pwsh).does_as_modelled(),
+    program("su runuser script").acts(wrappers::with_shell_line),
+    program("wsl").acts(wrappers::wsl),
+    program("xargs gxargs").acts(xargs::xargs).does_as_modelled(),
+    program("parallel").acts(xargs::parallel),
+    program("python pypy py").acts(interpreters::python).does_by(By(project::python)),
+    program("node nodejs tsx ts-node").acts(interpreters::node).does_by(By(project::node)),
+    program("deno").acts(interpreters::deno).does_by(project::TOOLCHAIN),
+    program("perl").acts(interpreters::perl).does_by(By(text::in_place_script)),
+    program("ruby").modelled(Interprets(&foreign::RUBY)).does_by(By(text::in_place_script)),
+    program("lua luajit").modelled(Interprets(&foreign::LUA)),
+    program("php").modelled(Interprets(&foreign::PHP)),
+    program("rscript").modelled(Interprets(&foreign::R)),
+];

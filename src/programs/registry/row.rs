@@ -1,0 +1,144 @@
+//! All that is known of one program.
+//!
+//! ```text
+//! program("cp gcp").acts(files::cp).does(Changes)
+//! program("tar").parses(&TAR, tar).does_as_modelled().deletes_with("--remove-files")
+//! program("mysql").secrets("-p --password")
+//! ```
+
+use std::ops::Deref;
+
+use crate::effect::{Conduct, Exit};
+use crate::machine::Process;
+use crate::programs::conduct::Rule;
+use crate::programs::launchers::{foreign, wrappers};
+use crate::programs::options::{Parsed, Syntax};
+
+/// Lists are words with blanks between.
+#[derive(Clone, Copy)]
+pub struct Program {
+    /// In lower case, with no extension.
+    pub names: &'static str,
+    pub options: &'static Syntax,
+    pub model: Model,
+    pub conduct: Rule,
+    /// The options whose values are secrets.
+    pub secrets: &'static str,
+    /// When its name counts as a delete word, in code that cannot be read: never if this is `None`, always if it is
+    /// empty, and otherwise if one of these words follows.
+    pub delete_words: Option<&'static str>,
+}
+
+/// How a run of the program is simulated.
+#[derive(Clone, Copy)]
+pub enum Model {
+    /// It is not: it may fail, print anything, and make files.
+    Opaque,
+    /// It makes no files, so what was missing before it is still missing after. What it prints is not followed.
+    Inert,
+    /// It only prints, so it matters only where its output is read.
+    Prints(fn(&mut Process, &[String]) -> Exit),
+    /// It may change files, or start something that does. It reads its arguments itself.
+    Acts(fn(&mut Process, &[String]) -> Exit),
+    /// Like `Acts`, with the arguments split by the row's options.
+    Parses(fn(&mut Process, &Call) -> Exit),
+    Wraps(&'static wrappers::Wrapper),
+    Runs(&'static wrappers::Runner),
+    /// It runs code in a language that is only searched, not followed.
+    Interprets(&'static foreign::Language),
+}
+
+/// One run of a program. It derefs to the arguments as the row's options split them.
+pub struct Call<'a> {
+    /// Which of the row's names was used.
+    pub name: &'a str,
+    pub arguments: &'a [String],
+    parsed: Parsed<'a>,
+}
+
+impl<'a> Deref for Call<'a> {
+    type Target = Parsed<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.parsed
+    }
+}
+
+/// A row of which nothing is known yet but the names.
+pub const fn program(names: &'static str) -> Program {
+    Program {
+        names,
+        options: &Syntax::FLAGS,
+        model: Model::Opaque,
+        conduct: Rule::Always(Conduct::Unknown),
+        secrets: "",
+        delete_words: None,
+    }
+}
+
+impl Program {
+    pub const fn modelled(self, model: Model) -> Self {
+        Self { model, ..self }
+    }
+
+    pub const fn acts(self, model: fn(&mut Process, &[String]) -> Exit) -> Self {
+        self.modelled(Model::Acts(model))
+    }
+
+    pub const fn parses(self, options: &'static Syntax, model: fn(&mut Process, &Call) -> Exit) -> Self {
+        Self { options, ..self.modelled(Model::Parses(model)) }
+    }
+
+    /// It looks, unless a later call says otherwise.
+    pub const fn prints(self, model: fn(&mut Process, &[String]) -> Exit) -> Self {
+        self.modelled(Model::Prints(model)).does(Conduct::Looks)
+    }
+
+    /// It looks, unless a later call says otherwise.
+    pub const fn inert(self) -> Self {
+        self.modelled(Model::Inert).does(Conduct::Looks)
+    }
+
+    /// What it does whatever its arguments. The files that its model writes are added to that.
+    pub const fn does(self, conduct: Conduct) -> Self {
+        self.does_by(Rule::Always(conduct))
+    }
+
+    pub const fn does_by(self, conduct: Rule) -> Self {
+        Self { conduct, ..self }
+    }
+
+    /// Its model says what it does: with `Process::does`, by writing files, or by starting another program. If it
+    /// says nothing, or ends in `Process::opaque`, that is unknown.
+    pub const fn does_as_modelled(self) -> Self {
+        self.does_by(Rule::Starts)
+    }
+
+    pub const fn secrets(self, secrets: &'static str) -> Self {
+        Self { secrets, ..self }
+    }
+
+    pub const fn deletes(self) -> Self {
+        self.deletes_with("")
+    }
+
+    pub const fn deletes_with(self, words: &'static str) -> Self {
+        Self { delete_words: Some(words), ..self }
+    }
+
+    pub fn call<'a>(&self, name: &'a str, arguments: &'a [String]) -> Call<'a> {
+        Call { name, arguments, parsed: self.options.parse(arguments) }
+    }
+
+    pub fn run(&self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {
+        match self.model {
+            Model::Opaque => process.opaque(name, arguments),
+            Model::Inert => process.unknown_output(name, arguments),
+            Model::Acts(run) | Model::Prints(run) => run(process, arguments),
+            Model::Parses(run) => run(process, &self.call(name, arguments)),
+            Model::Wraps(wrapper) => wrapper.run(process, name, arguments),
+            Model::Runs(runner) => runner.run(process, name, arguments),
+            Model::Interprets(language) => language.run(process, name, arguments),
+        }
+    }
+}
