@@ -152,7 +152,7 @@ pub const ROWS: &[Program] = &[
         "npm",
         &Runner {
             before: Wrapper { directory: ("", "prefix"), ..wrapper("w", &["prefix", "workspace"]) },
-            packages: Packages::With(&[("w", "workspaces"), ("", "ws")]),
+            packages: Packages::With(&[("w", "workspace"), ("", "workspaces"), ("", "ws")]),
             ..runner(&["exec", "x"], NPX)
         },
     )
