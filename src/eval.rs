@@ -6,6 +6,7 @@ mod flow;
 mod inline;
 mod powershell;
 mod sink;
+mod unfinished;
 
 use std::rc::Rc;
 
@@ -22,7 +23,7 @@ pub fn evaluate(analysis: Analysis, shell: Shell, command: &str) -> Findings {
     let site = Site::whole(&source);
     let context = Context {
         directory: start(&analysis, &site),
-        site,
+        site: site.clone(),
         style: PathStyle::Unix,
         variables: Variables::default(),
         input: None,
@@ -41,6 +42,7 @@ pub fn evaluate(analysis: Analysis, shell: Shell, command: &str) -> Findings {
         analysis.note_status(Evaluators.launch(&mut process, &code, &source).status);
         process.check_what_was_put_back();
     });
+    analysis.fail_closed(&site);
     analysis.finish()
 }
 
@@ -77,10 +79,9 @@ impl Launcher for Evaluators {
 fn reject(process: &mut Process, source: &Rc<Source>, why: Unreadable) -> Exit {
     if source.is_the_command() {
         process.analysis.note_parser(Parser::None);
-        process.analysis.halt(why);
-    } else {
-        process.analysis.unreadable_code(&Site::whole(source), why, &source.text);
+        process.analysis.needed_world();
     }
+    process.analysis.unreadable_code(&Site::whole(source), why, &source.text);
     process.changes.files.disturbed = true;
     Status::Either.into()
 }

@@ -13,6 +13,7 @@ mod redirect;
 mod simple;
 mod state;
 mod subshell;
+mod unknown;
 mod variable;
 mod zsh;
 
@@ -31,10 +32,7 @@ use crate::world::spelling::PathStyle;
 type Flow = super::flow::Flow<State>;
 
 pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
-    let script = match syntax::bash::parse(&source.text) {
-        Ok(script) => script,
-        Err(error) => return super::reject(process, source, error.into()),
-    };
+    let (script, error) = syntax::bash::parse_leading_lines(&source.text);
     let mut shell = Interpreter {
         analysis: process.analysis,
         launcher: process.launcher,
@@ -59,9 +57,14 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
     let output = Output::captured_if(process.context.output_wanted);
     let (flow, sink) =
         shell.with_output(output, |shell| shell.until_exit(|shell| shell.list(&script, state)));
-    let Some((state, status)) = flow.merged() else { return Status::Either.into() };
-    *process.changes = state.changes;
-    Exit { status, output: sink.finish(state.printed) }
+    let exit = flow.merged().map_or(Status::Either.into(), |(state, status)| {
+        *process.changes = state.changes;
+        Exit { status, output: sink.finish(state.printed) }
+    });
+    match error {
+        Some(error) => Exit { output: exit.output, ..super::reject(process, source, error.into()) },
+        None => exit,
+    }
 }
 
 /// What stays the same on every way through the script, or follows the nesting of its text.

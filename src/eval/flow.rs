@@ -1,7 +1,10 @@
 //! The states that a step leads to, by how it ends.
 
-use crate::effect::{Join, Status};
-use crate::machine::Analysis;
+use std::collections::BTreeSet;
+
+use crate::effect::{Join, Status, Unreadable};
+use crate::machine::{Analysis, Changes};
+use crate::world::mark::Marked;
 
 /// `None` is an outcome that cannot happen. Both are `None` after `exit`, or once the analysis has halted.
 pub struct Flow<S> {
@@ -94,6 +97,8 @@ pub trait Widen: Join + Clone + PartialEq {
     /// Gives up on each value that differs from `before`, so that another turn cannot change it again.
     #[must_use]
     fn widen(self, before: &Self) -> Self;
+
+    fn changes(&mut self) -> &mut Changes;
 }
 
 /// How sure it was that a loop would take another turn.
@@ -111,29 +116,54 @@ pub enum Turn {
 pub struct Fixpoint {
     cost: usize,
     widened: usize,
+    /// How many effects there were when the exact turns ended.
+    effects_before: usize,
+    distinct_moves: usize,
 }
 
 impl Fixpoint {
     const EXACT_BUDGET: usize = 1024;
 
-    /// Enough for files to pass along a chain of moves. Loops that make a new file every turn stop here.
-    const MAX_WIDENED_TURNS: usize = 6;
+    /// After these, a loop goes on only while its variables change or files pass along a chain of moves.
+    const FREE_WIDENED_TURNS: usize = 6;
+    const MAX_WIDENED_TURNS: usize = 64;
 
-    /// The state for the next turn, or `None` if another turn would show nothing new.
-    pub fn next<S: Widen>(&mut self, before: S, after: S, turn: Turn) -> Option<S> {
+    /// The state for the next turn, or `None` if another turn would show nothing new. A loop that will not come to
+    /// rest halts the analysis, which makes it an unknown step.
+    pub fn next<S: Widen>(&mut self, analysis: &Analysis, mut before: S, after: S, turn: Turn) -> Option<S> {
         self.cost += match turn {
             Turn::Certain => 1,
             Turn::MayHaveLeft => Self::EXACT_BUDGET / 32,
             Turn::InDoubt => Self::EXACT_BUDGET / 2,
         };
-        let next = if self.cost <= Self::EXACT_BUDGET {
-            after
-        } else {
-            self.widened += 1;
-            let joined = before.clone().join(after);
-            // The first join often settles it, with nothing given up.
-            if self.widened > 2 { joined.widen(&before) } else { joined }
-        };
-        (next != before && self.widened <= Self::MAX_WIDENED_TURNS).then_some(next)
+        if self.cost <= Self::EXACT_BUDGET {
+            self.effects_before = analysis.effect_count();
+            return (after != before).then_some(after);
+        }
+        self.widened += 1;
+        let joined = before.clone().join(after);
+        // The first joins often bring it to rest, with nothing given up.
+        let mut next = if self.widened > 2 { joined.widen(&before) } else { joined };
+        if self.widened > Self::FREE_WIDENED_TURNS && next != before && !self.has_new_moves(analysis) {
+            // `touch "$(mktemp)"` makes a new file on every turn. "There may be files that we cannot see" covers them.
+            let were_disturbed = before.changes().files.disturbed;
+            next.changes().files.disturbed = true;
+            if were_disturbed {
+                before.changes().clone_from(next.changes());
+            }
+        }
+        if next != before && self.widened > Self::MAX_WIDENED_TURNS {
+            analysis.halt(Unreadable::TooManySteps);
+            return None;
+        }
+        (next != before).then_some(next)
+    }
+
+    fn has_new_moves(&mut self, analysis: &Analysis) -> bool {
+        let moves = analysis.moves_since(self.effects_before);
+        analysis.spend(moves.len());
+        let named = moves.iter().filter(|(from, to)| from.as_str().is_exact() && to.as_str().is_exact());
+        let count = named.collect::<BTreeSet<_>>().len();
+        std::mem::replace(&mut self.distinct_moves, count) < count
     }
 }

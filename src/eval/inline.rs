@@ -255,10 +255,15 @@ impl<'a> Interpreter<'a> {
             if is_open && last_open.replace(item) == Some(item) {
                 continue;
             }
-            let ((), changed) = self.maybe(|this| turn(this, item.clone()));
-            if is_open && !changed.is_empty() {
+            // After `a = b; b = c`, a change to `c` takes two more turns to reach `a`.
+            let mut widened = std::collections::BTreeSet::new();
+            loop {
+                let ((), mut changed) = self.maybe(|this| turn(this, item.clone()));
+                changed.retain(|variable| is_open && widened.insert(*variable));
+                if changed.is_empty() {
+                    break;
+                }
                 changed.into_iter().for_each(|variable| self.scope.widen(variable));
-                self.maybe(|this| turn(this, item.clone()));
             }
         }
         // Something that we do not follow may have filled the list, or the loop itself has added to it.

@@ -29,3 +29,17 @@ pub fn parse(text: &str) -> Result<ast::List, ParseError> {
     }
     input::State::new(text).run(command::script)
 }
+
+/// A shell runs each line as soon as it is complete. This gives the lines before the first error, and that error.
+pub fn parse_leading_lines(text: &str) -> (ast::List, Option<ParseError>) {
+    if text.len() > MAX_COMMAND_BYTES {
+        return (ast::List::default(), Some(ParseError::TooLong));
+    }
+    let mut state = input::State::new(text);
+    match state.run(command::script) {
+        Ok(script) => (script, None),
+        Err(error) => {
+            (parse(text.get(..state.complete_lines).unwrap_or_default()).unwrap_or_default(), Some(error))
+        }
+    }
+}

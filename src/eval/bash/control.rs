@@ -20,17 +20,20 @@ struct Outcome {
 
 impl Interpreter<'_> {
     pub(super) fn command(&mut self, command: &Command, state: State) -> Flow {
-        let analysis = self.analysis;
+        let (analysis, site, since) = (self.analysis, self.site(command.span), self.jumps.len());
         let run = |shell: &mut Self| match &command.kind {
             CommandKind::Simple(simple) => {
                 shell.each_way(&state, |shell, state| shell.simple(command, simple, state))
             }
-            _ if command.redirects.is_empty() => shell.compound(command, state),
+            _ if command.redirects.is_empty() => shell.compound(command, state.clone()),
             _ => shell.each_way(&state, |shell, state| {
                 shell.redirected(command, state, |shell, state| shell.compound(command, state))
             }),
         };
-        analysis.deeper(|| run(self)).unwrap_or(Flow::NONE)
+        analysis.step(&site, || analysis.deeper(|| run(self)).unwrap_or(Flow::NONE)).unwrap_or_else(|| {
+            self.jumps.truncate(since);
+            self.unknown_step(command.span, state)
+        })
     }
 
     fn compound(&mut self, command: &Command, state: State) -> Flow {
@@ -125,7 +128,7 @@ impl Interpreter<'_> {
             next = outcome.next.and_then(|after| match (&before.input, &after.input) {
                 // Reading through known input ends by itself, however long it takes.
                 (Some(was), Some(is)) if is.position > was.position => Some(after),
-                _ => fixpoint.next(before, after, certainty),
+                _ => fixpoint.next(self.analysis, before, after, certainty),
             });
         }
         join_all(left)

@@ -97,7 +97,16 @@ impl Interpreter<'_> {
             fields.texts.push(plain.to_owned());
             return Ok(());
         }
-        let braced = brace::expand(word, &self.source.text, self.analysis).map_err(|why| self.stop(why))?;
+        let braced = match brace::expand(word, &self.source.text, self.analysis) {
+            // The rest of `echo {1..200000} > file` is still judged.
+            Err(Unreadable::TooManyPaths) => {
+                self.text(word, state)?;
+                let site = self.site(word.span);
+                fields.texts.push(self.analysis.unknown_from(&site, Cause::TooMany, [site.text()]).text());
+                return Ok(());
+            }
+            braced => braced.map_err(|why| self.stop(why))?,
+        };
         fields.in_doubt |= braced.as_ref().is_some_and(|words| words.len() > 1)
             && state.options.get(Opt::MaybePlain).may_succeed();
         for word in braced.as_deref().unwrap_or(std::slice::from_ref(word)) {

@@ -276,6 +276,10 @@ impl Join for State {
 }
 
 impl Widen for State {
+    fn changes(&mut self) -> &mut Changes {
+        &mut self.changes
+    }
+
     fn widen(mut self, before: &Self) -> Self {
         for name in differing(&self.variables, &before.variables) {
             self.put(&name, self.variable(&name).widened());

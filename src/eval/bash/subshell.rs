@@ -111,18 +111,27 @@ impl Interpreter<'_> {
     pub(super) fn evaluate(&mut self, code: Code, span: Span, mut state: State) -> Flow {
         let mut process = self.process(&mut state, span);
         let parsed = process.with_code(code, |process, _, source| {
-            let parsed = syntax::bash::parse(&source.text)
-                .map_err(|error| crate::eval::reject(process, source, error.into()));
-            parsed.ok().map(|script| (script, Rc::clone(source)))
+            let (script, error) = syntax::bash::parse_leading_lines(&source.text);
+            let rejected = error.map(|error| crate::eval::reject(process, source, error.into()));
+            (script, Rc::clone(source), rejected.is_some())
         });
-        let Some((script, source)) = parsed.flatten() else {
+        let Some((script, source, is_cut_short)) = parsed else {
             let exit = process.opaque("eval", &[]);
             return self.finish(state, exit);
         };
+        // zsh parses all of an `eval` first, so there the lines before an error do not run.
+        let skipped = is_cut_short.then(|| state.clone());
         let analysis = self.analysis;
-        analysis
+        let flow = analysis
             .in_nested_shell(|| self.with_source(&source, |shell| shell.list(&script, state)))
-            .unwrap_or(Flow::NONE)
+            .unwrap_or(Flow::NONE);
+        let Some(mut state) = skipped
+            .map(|skipped| flow.succeeded.iter().chain(&flow.failed).cloned().fold(skipped, Join::join))
+        else {
+            return flow;
+        };
+        let exit = self.process(&mut state, span).opaque("eval", &[]);
+        self.finish(state, exit)
     }
 
     /// Runs a function's or a sourced file's body up to its `return`.

@@ -9,6 +9,7 @@ use super::words::first_word;
 use super::{Evaluator, Step};
 use crate::effect::{Site, Source, Status};
 use crate::eval::flow::{Fixpoint, Flow, Turn};
+use crate::machine::Analysis;
 use crate::syntax::cmd::ast::Line;
 use crate::syntax::cmd::{DELIMITERS, parse_line};
 use crate::syntax::{ParseError, Span};
@@ -102,7 +103,7 @@ impl Frame {
         }
     }
 
-    fn jump(&mut self, start: usize, mut state: State) {
+    fn jump(&mut self, analysis: &Analysis, start: usize, mut state: State) {
         if start < self.next_line {
             // The loops inside this one start afresh.
             self.loops.split_off(&(start + 1));
@@ -112,7 +113,7 @@ impl Frame {
                 Turn::MayHaveLeft
             };
             if let Some((fixpoint, last)) = self.loops.get_mut(&start) {
-                let Some(next) = fixpoint.next(last.clone(), state, turn) else { return };
+                let Some(next) = fixpoint.next(analysis, last.clone(), state, turn) else { return };
                 state = next;
                 *last = state.clone();
             } else {
@@ -193,7 +194,7 @@ impl Evaluator<'_> {
         if starts.is_empty() || !step.tail.is_exact() {
             self.frame.returned.absorb(Flow::new(state.clone(), Status::Either));
         }
-        starts.into_iter().for_each(|start| self.frame.jump(start, state.clone()));
+        starts.into_iter().for_each(|start| self.frame.jump(self.analysis, start, state.clone()));
         Flow::NONE
     }
 }

@@ -58,14 +58,16 @@ impl Evaluator<'_> {
         let (Item::Once(value) | Item::Perhaps(value) | Item::Several(value)) = item;
         let outer = self.frame.bindings.len();
         self.frame.bindings.extend(variables.iter().map(|&variable| (variable, value.clone())));
+        let analysis = self.analysis;
         let mut turn = |state| self.node(body, state).merged().map(|(state, _)| state);
         let after = match item {
             Item::Once(_) => turn(state),
             Item::Perhaps(_) => turn(state.clone()).join(Some(state)),
             Item::Several(_) => {
                 let mut fixpoint = Fixpoint::default();
-                let next =
-                    |before: &State| fixpoint.next(before.clone(), turn(before.clone())?, Turn::InDoubt);
+                let next = |before: &State| {
+                    fixpoint.next(analysis, before.clone(), turn(before.clone())?, Turn::InDoubt)
+                };
                 std::iter::successors(Some(state), next).reduce(Join::join)
             }
         };

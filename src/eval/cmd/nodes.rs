@@ -18,7 +18,12 @@ impl Evaluator<'_> {
         let analysis = self.analysis;
         let site = self.frame.site(node.span);
         let each_way = || Flow::each_way(analysis, &state, |state| self.command(&node.command, state, &site));
-        analysis.deeper(each_way).unwrap_or(Flow::NONE)
+        let flow = analysis.step(&site, || analysis.deeper(each_way).unwrap_or(Flow::NONE));
+        flow.unwrap_or_else(|| {
+            self.perform(state.after_unknown_step(analysis, site.text()), &site, |process| {
+                process.opaque("the step", &[])
+            })
+        })
     }
 
     fn command(&mut self, command: &Command, state: State, site: &Site) -> Flow<State> {

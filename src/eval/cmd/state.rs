@@ -6,6 +6,7 @@ use super::words::words;
 use crate::effect::{Join, OneOf, Site, Status, TooMany};
 use crate::eval::flow::Widen;
 use crate::eval::sink::Printed;
+use crate::eval::unfinished;
 use crate::machine::{Analysis, Changes, Process, Setting, Variables};
 
 #[derive(Clone, PartialEq)]
@@ -52,11 +53,27 @@ impl State {
     }
 
     pub fn directory(&mut self, analysis: &Analysis) -> Rc<str> {
-        settle(analysis, &mut self.scope.directory)
+        pick_for_good(analysis, &mut self.scope.directory)
     }
 
     pub fn arguments(&mut self, analysis: &Analysis) -> List {
-        settle(analysis, &mut self.arguments)
+        pick_for_good(analysis, &mut self.arguments)
+    }
+
+    /// Forgets whatever a step with this text may have changed.
+    pub fn after_unknown_step(mut self, analysis: &Analysis, text: &str) -> Self {
+        let unknown: Rc<str> = TooMany::too_many();
+        let names: Vec<&str> = unfinished::names(text).collect();
+        let follows_set = |name: &&str| ["set", "a", "p"].iter().any(|word| word.eq_ignore_ascii_case(name));
+        for (_, name) in names.iter().zip(names.iter().skip(1)).filter(|(before, _)| follows_set(before)) {
+            self.set(analysis, name, &unknown);
+        }
+        if unfinished::may_change_directory(text) {
+            self.scope.directory = OneOf::just(unknown);
+            self.pushed = OneOf::just(List::too_many());
+        }
+        self.changes.files.disturbed = true;
+        Self { error_level: None, ..self }
     }
 
     pub fn has_set(&self, name: &str) -> bool {
@@ -93,7 +110,7 @@ impl State {
 }
 
 /// Picks a value and keeps to it, so that two reads agree.
-fn settle<T: TooMany>(analysis: &Analysis, value: &mut OneOf<T>) -> T {
+fn pick_for_good<T: TooMany>(analysis: &Analysis, value: &mut OneOf<T>) -> T {
     let picked = analysis.pick(value);
     if value.only().is_none() {
         *value = OneOf::just(picked.clone());
@@ -130,6 +147,10 @@ impl Join for Scope {
 }
 
 impl Widen for State {
+    fn changes(&mut self) -> &mut Changes {
+        &mut self.changes
+    }
+
     fn widen(mut self, before: &Self) -> Self {
         fn give_up<T: TooMany>(value: &mut OneOf<T>, before: &OneOf<T>) {
             if value != before {

@@ -1,6 +1,6 @@
 //! Errors: which ones end the script, and `try`, `catch`, `finally` and `trap`.
 
-use super::evaluator::{Evaluator, Leap};
+use super::evaluator::{Evaluator, Jump};
 use super::state::State;
 use super::value::Value;
 use crate::effect::{Cause, Join, Status};
@@ -19,7 +19,7 @@ impl Evaluator<'_> {
     }
 
     pub fn throw(&mut self) -> Option<Status> {
-        self.leap(Leap::Throw);
+        self.jump(Jump::Throw);
         let silenced =
             !self.guarded && self.action_is(None, &["SilentlyContinue", "Ignore", "0"]).may_succeed();
         (self.trapped || silenced).then_some(Status::Failure)
@@ -28,7 +28,7 @@ impl Evaluator<'_> {
     /// A step that may have raised an error which a `catch` would get. Outside one, the script goes on.
     pub fn may_raise(&mut self) {
         if self.guarded {
-            self.leap(Leap::Throw);
+            self.jump(Jump::Throw);
         }
     }
 
@@ -36,7 +36,7 @@ impl Evaluator<'_> {
     pub fn reported(&mut self, status: Status, action: Option<&Value>) -> Option<Status> {
         let stops = if status.may_fail() { self.action_is(action, &["Stop", "1"]) } else { Status::Failure };
         if stops.may_succeed() && (self.guarded || status == Status::Failure) {
-            self.leap(Leap::Throw);
+            self.jump(Jump::Throw);
         }
         match stops {
             Status::Success if !self.trapped => status.may_succeed().then_some(Status::Success),
@@ -45,11 +45,11 @@ impl Evaluator<'_> {
     }
 
     pub fn attempt(&mut self, body: &Block, catches: &[Catch], finally: Option<&Block>) -> Option<Status> {
-        let (mark, start) = (self.leaps.len(), self.state.clone());
+        let (mark, start) = (self.jumps.len(), self.state.clone());
         let was_guarded = std::mem::replace(&mut self.guarded, true);
         let finished = self.block(body).map(|_| self.state.clone());
         self.guarded = was_guarded;
-        let raised = if catches.is_empty() { None } else { self.land(mark, |leap| *leap == Leap::Throw) };
+        let raised = if catches.is_empty() { None } else { self.land(mark, |jump| *jump == Jump::Throw) };
         let mut end = finished.clone();
         for catch in catches {
             match &raised {
@@ -61,16 +61,16 @@ impl Evaluator<'_> {
             }
         }
         if let Some(raised) = raised.filter(|_| catches.iter().all(|catch| !catch.types.is_empty())) {
-            self.leaps.push((Leap::Throw, raised));
+            self.jumps.push((Jump::Throw, raised));
         }
         if let Some(finally) = finally {
             let mut passing = Vec::new();
-            while let Some(leap) = self.leaps.get(mark).map(|(leap, _)| leap.clone()) {
-                passing.extend(self.land(mark, |other| *other == leap).map(|state| (leap, state)));
+            while let Some(jump) = self.jumps.get(mark).map(|(jump, _)| jump.clone()) {
+                passing.extend(self.land(mark, |other| *other == jump).map(|state| (jump, state)));
             }
-            for (leap, state) in passing {
+            for (jump, state) in passing {
                 if self.from(state).block(finally).is_some() {
-                    self.leap(leap);
+                    self.jump(jump);
                 }
             }
         }
@@ -85,9 +85,9 @@ impl Evaluator<'_> {
 
     /// Runs a handler for its losses, and gives the state that it would have left.
     fn rehearse(&mut self, handler: &Catch) -> State {
-        let (mark, before) = (self.leaps.len(), self.state.clone());
+        let (mark, before) = (self.jumps.len(), self.state.clone());
         self.handle(handler);
-        self.leaps.truncate(mark);
+        self.jumps.truncate(mark);
         std::mem::replace(&mut self.state, before)
     }
 

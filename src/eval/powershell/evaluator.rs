@@ -1,7 +1,7 @@
 //! The evaluator, and the few moves that every construct is made of.
 //!
 //! `self.state` is the way that is being followed. A step returns `None` if no way goes on after it:
-//! it has left by a leap, or the analysis has halted.
+//! it has left by a jump, or the analysis has halted.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -25,7 +25,7 @@ pub struct Evaluator<'a> {
     /// The piece of code that is being evaluated.
     pub site: Site,
     /// Ways that have left the usual order, and wait for the construct that catches them.
-    pub leaps: Vec<(Leap, State)>,
+    pub jumps: Vec<(Jump, State)>,
     /// Something reads what is printed here.
     pub wanted: bool,
     /// Inside a `try`, and inside a block with a `trap`.
@@ -43,7 +43,7 @@ pub struct Evaluator<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Leap {
+pub enum Jump {
     Break(Option<String>),
     Continue(Option<String>),
     Return,
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
             context,
             state,
             site: Site::whole(source),
-            leaps: Vec::new(),
+            jumps: Vec::new(),
             guarded: false,
             trapped: false,
             evaluating: false,
@@ -206,23 +206,23 @@ impl<'a> Evaluator<'a> {
     ) -> Option<(List, R)> {
         let outer = std::mem::take(&mut self.state.output);
         let was_wanted = std::mem::replace(&mut self.wanted, wanted);
-        let mark = self.leaps.len();
+        let mark = self.jumps.len();
         let result = step(self);
         self.wanted = was_wanted;
-        self.leaps.iter_mut().skip(mark).for_each(|(_, state)| state.output = outer.clone());
+        self.jumps.iter_mut().skip(mark).for_each(|(_, state)| state.output = outer.clone());
         let printed = std::mem::replace(&mut self.state.output, outer);
         Some((printed.0, result?))
     }
 
-    /// Sends the current way off to whatever catches this leap.
-    pub fn leap(&mut self, leap: Leap) {
-        self.analysis.spend(cost_of_waiting(self.leaps.len()));
-        self.leaps.push((leap, self.state.clone()));
+    /// Sends the current way off to whatever catches this jump.
+    pub fn jump(&mut self, jump: Jump) {
+        self.analysis.spend(cost_of_waiting(self.jumps.len()));
+        self.jumps.push((jump, self.state.clone()));
     }
 
-    /// Joins the ways that have leapt since `mark` and land here.
-    pub fn land(&mut self, mark: usize, lands: impl Fn(&Leap) -> bool) -> Option<State> {
-        let landed = self.leaps.extract_if(mark.min(self.leaps.len()).., |(leap, _)| lands(leap));
+    /// Joins the ways that have jumped since `mark` and land here.
+    pub fn land(&mut self, mark: usize, lands: impl Fn(&Jump) -> bool) -> Option<State> {
+        let landed = self.jumps.extract_if(mark.min(self.jumps.len()).., |(jump, _)| lands(jump));
         join_exits(self.analysis, landed.map(|(_, state)| state).collect())
     }
 

@@ -57,7 +57,7 @@ impl Evaluator<'_> {
             }
             ExprKind::Ternary { condition, then, otherwise } => {
                 let holds = self.value(condition)?.truth();
-                self.value(if self.analysis.settle(holds) { then } else { otherwise })?
+                self.value(if self.analysis.decide(holds) { then } else { otherwise })?
             }
             ExprKind::Access { base, steps } => match steps.split_last() {
                 Some((Step::Increment(by), steps)) => self.increment(base, steps, *by)?.0,

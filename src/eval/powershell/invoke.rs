@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::binder::{Bound, Param, Signature, Takes};
 use super::command::Arg;
-use super::evaluator::{Evaluator, Leap};
+use super::evaluator::{Evaluator, Jump};
 use super::list::List;
 use super::state::Scope;
 use super::value::{Closure, Value, type_key};
@@ -25,11 +25,11 @@ impl Evaluator<'_> {
     }
 
     pub fn in_new_scope(&mut self, body: impl FnOnce(&mut Self) -> Option<Status>) -> Option<Status> {
-        let (mark, depth) = (self.leaps.len(), self.state.scopes.len());
+        let (mark, depth) = (self.jumps.len(), self.state.scopes.len());
         self.state.scopes.push(Scope::default());
         let status = body(self);
         self.state.scopes.truncate(depth);
-        self.leaps.iter_mut().skip(mark).for_each(|(_, state)| state.scopes.truncate(depth));
+        self.jumps.iter_mut().skip(mark).for_each(|(_, state)| state.scopes.truncate(depth));
         status
     }
 
@@ -88,7 +88,7 @@ impl Evaluator<'_> {
     fn sections(&mut self, script: &Script, input: Option<&List>) -> Option<Status> {
         let mut status = Status::Success;
         for (phase, body) in &script.sections {
-            let once = |this: &mut Self| this.catching(|this| this.block(body), |leap| *leap == Leap::Return);
+            let once = |this: &mut Self| this.catching(|this| this.block(body), |jump| *jump == Jump::Return);
             status = match (phase, input) {
                 (Phase::Process, Some(input)) => self.for_each(input, |this, item| {
                     this.take_from_pipeline(script, item);
@@ -219,7 +219,7 @@ impl Evaluator<'_> {
                 let outer = this.script_scope;
                 this.script_scope = if dotted { outer } else { this.state.scopes.len() - 1 };
                 let status =
-                    this.catching(|this| this.call_here(&script, args, input), |leap| *leap == Leap::Exit);
+                    this.catching(|this| this.call_here(&script, args, input), |jump| *jump == Jump::Exit);
                 this.script_scope = outer;
                 status
             };

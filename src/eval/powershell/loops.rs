@@ -1,6 +1,6 @@
 //! Loops and `switch`.
 
-use super::evaluator::{Evaluator, Leap};
+use super::evaluator::{Evaluator, Jump};
 use super::list::List;
 use super::state::State;
 use super::value::Value;
@@ -52,7 +52,7 @@ impl Evaluator<'_> {
         label: Option<&str>,
         body: impl FnOnce(&mut Self) -> Option<Status>,
     ) -> Option<Status> {
-        self.catching(body, |leap| matches!(leap, Leap::Break(target) if is_aimed_at(target, label)))
+        self.catching(body, |jump| matches!(jump, Jump::Break(target) if is_aimed_at(target, label)))
     }
 
     fn turn(
@@ -60,15 +60,15 @@ impl Evaluator<'_> {
         label: Option<&str>,
         body: impl FnOnce(&mut Self) -> Option<Status>,
     ) -> Option<Status> {
-        self.catching(body, |leap| matches!(leap, Leap::Continue(target) if is_aimed_at(target, label)))
+        self.catching(body, |jump| matches!(jump, Jump::Continue(target) if is_aimed_at(target, label)))
     }
 
     pub fn catching(
         &mut self,
         body: impl FnOnce(&mut Self) -> Option<Status>,
-        lands: impl Fn(&Leap) -> bool,
+        lands: impl Fn(&Jump) -> bool,
     ) -> Option<Status> {
-        let mark = self.leaps.len();
+        let mark = self.jumps.len();
         let status = body(self);
         let Some(landed) = self.land(mark, lands) else { return status };
         self.state = if status.is_some() { landed.join(self.state.clone()) } else { landed };
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
         let mut fixpoint = Fixpoint::default();
         let mut end: Option<State> = None;
         loop {
-            let (before, mark) = (self.state.clone(), self.leaps.len());
+            let (before, mark) = (self.state.clone(), self.jumps.len());
             let tested = test(self);
             let in_doubt = tested.failed.is_some();
             end = end.join(tested.failed);
@@ -92,11 +92,11 @@ impl Evaluator<'_> {
             }
             let turn = match in_doubt {
                 true => Turn::InDoubt,
-                false if self.leaps.len() > mark => Turn::MayHaveLeft,
+                false if self.jumps.len() > mark => Turn::MayHaveLeft,
                 false => Turn::Certain,
             };
             let after = self.state.clone();
-            let Some(next) = fixpoint.next(before, after, turn) else {
+            let Some(next) = fixpoint.next(self.analysis, before, after, turn) else {
                 // A loop that was given up on may end all the same.
                 end = end.join(Some(self.state.clone()).filter(|_| turn != Turn::MayHaveLeft));
                 break;

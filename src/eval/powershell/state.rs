@@ -8,6 +8,7 @@ use super::list::List;
 use super::value::Value;
 use crate::effect::{Join, OneOf, Status, TooMany, join_maps};
 use crate::eval::flow::Widen;
+use crate::eval::unfinished;
 use crate::machine::{Changes, Variables};
 
 #[derive(Clone, PartialEq)]
@@ -47,6 +48,37 @@ pub struct Output(pub List);
 impl PartialEq for Output {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl State {
+    /// Forgets whatever a step with this text may have changed. It may call any function, so their text counts too.
+    pub fn after_unknown_step(mut self, text: &str) -> Self {
+        let values = self.scopes.iter().flat_map(Scope::values).flat_map(|slot| slot.0.possibilities());
+        let text = values.fold(text.to_lowercase(), |text, value| match value {
+            Some(Value::Block(block)) => {
+                text + " " + &block.script.span.slice(&block.source.text).to_lowercase()
+            }
+            _ => text,
+        });
+        let assigned = |piece: &'_ str| {
+            let name = piece.split_once(':').filter(|(scope, _)| scope.chars().all(char::is_alphabetic));
+            unfinished::names(name.map_or(piece, |(_, name)| name)).next().map(Rc::<str>::from)
+        };
+        for name in text.split('$').skip(1).filter(|piece| !piece.starts_with("env:")).filter_map(assigned) {
+            let is_constant = matches!(&*name, "true" | "false" | "null" | "home" | "pwd" | "psscriptroot");
+            let innermost = self.scopes.len().saturating_sub(1);
+            for (depth, scope) in self.scopes.iter_mut().enumerate() {
+                if scope.contains_key(&name) || depth == innermost && !is_constant {
+                    scope.insert(Rc::clone(&name), Slot::holding(Value::too_many()));
+                }
+            }
+        }
+        if unfinished::may_change_directory(&text) {
+            self.location = OneOf::just(Location::too_many());
+        }
+        self.changes.files.disturbed = true;
+        self
     }
 }
 
@@ -105,6 +137,10 @@ impl Join for State {
 }
 
 impl Widen for State {
+    fn changes(&mut self) -> &mut Changes {
+        &mut self.changes
+    }
+
     fn widen(mut self, before: &Self) -> Self {
         for (scope, old) in self.scopes.iter_mut().zip(&before.scopes) {
             let changed = scope.iter().filter(|(name, slot)| old.get(*name).is_some_and(|old| old != *slot));

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::evaluator::{Evaluator, Leap};
+use super::evaluator::{Evaluator, Jump};
 use super::state::State;
 use super::value::{Closure, Value};
-use crate::effect::{Join, Status};
+use crate::effect::{Join, Site, Status, TooMany};
 use crate::eval::flow::Flow;
-use crate::syntax::powershell::ast::{Block, Connector, Function, Jump, Statement, StatementKind};
+use crate::syntax::powershell::ast::{self, Block, Connector, Function, Statement, StatementKind};
 
 impl Evaluator<'_> {
     pub fn block(&mut self, block: &Block) -> Option<Status> {
@@ -49,6 +49,16 @@ impl Evaluator<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) -> Flow<State> {
+        let (analysis, site) = (self.analysis, Site::new(&self.site.source, statement.span));
+        let (before, mark) = (self.state.clone(), self.jumps.len());
+        analysis.step(&site, || self.statement_within_limits(statement)).unwrap_or_else(|| {
+            self.jumps.truncate(mark);
+            self.from(before.after_unknown_step(site.text())).emit(Value::too_many());
+            self.ending(Status::Either)
+        })
+    }
+
+    fn statement_within_limits(&mut self, statement: &Statement) -> Flow<State> {
         self.at(statement.span, |this| match &*statement.kind {
             StatementKind::Chain { first, rest, background } => {
                 let before = background.then(|| this.ending(Status::Success));
@@ -73,7 +83,7 @@ impl Evaluator<'_> {
             StatementKind::Loop { label, header, body } => self.repeat(label.as_deref(), header, body),
             StatementKind::Switch(switch) => self.switch(switch),
             StatementKind::Try { body, catches, finally } => self.attempt(body, catches, finally.as_ref()),
-            StatementKind::Jump { jump, value } => self.jump(*jump, value.as_ref()),
+            StatementKind::Jump { jump, value } => self.jump_statement(*jump, value.as_ref()),
             StatementKind::Function(function) => Some(self.define("function", function)),
             StatementKind::TypeDefinition { methods, .. } => {
                 methods.iter().for_each(|method| _ = self.define("method", method));
@@ -116,19 +126,19 @@ impl Evaluator<'_> {
         flow
     }
 
-    fn jump(&mut self, jump: Jump, value: Option<&Statement>) -> Option<Status> {
-        if jump == Jump::Return {
+    fn jump_statement(&mut self, jump: ast::Jump, value: Option<&Statement>) -> Option<Status> {
+        if jump == ast::Jump::Return {
             value.map_or(Some(Status::Success), |value| self.run(value))?;
-            self.leap(Leap::Return);
+            self.jump(Jump::Return);
             return None;
         }
         let value = value.map_or(Some(Value::Null), |value| self.value_of(value))?;
         let label = value.as_str().filter(|_| !value.is_unknown()).map(str::to_lowercase);
         match jump {
-            Jump::Throw => return self.throw(),
-            Jump::Break => self.leap(Leap::Break(label)),
-            Jump::Continue => self.leap(Leap::Continue(label)),
-            Jump::Exit | Jump::Return => self.leap(Leap::Exit),
+            ast::Jump::Throw => return self.throw(),
+            ast::Jump::Break => self.jump(Jump::Break(label)),
+            ast::Jump::Continue => self.jump(Jump::Continue(label)),
+            ast::Jump::Exit | ast::Jump::Return => self.jump(Jump::Exit),
         }
         None
     }

@@ -61,9 +61,9 @@ impl Evaluator<'_> {
                     None => self.state = start?,
                 }
                 let again = repeats.as_mut().zip(before);
-                match again
-                    .and_then(|(fixpoint, before)| fixpoint.next(before, self.state.clone(), Turn::InDoubt))
-                {
+                match again.and_then(|(fixpoint, before)| {
+                    fixpoint.next(self.analysis, before, self.state.clone(), Turn::InDoubt)
+                }) {
                     Some(next) => self.state = next,
                     None => break,
                 }

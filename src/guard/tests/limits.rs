@@ -1,29 +1,103 @@
 use super::machine;
 use crate::guard::Decision::{Ask, Pass};
 use crate::programs::escapes::quoted;
-use crate::syntax::{MAX_TOKENS, ParseError, bash, cmd, inline, powershell};
+use crate::syntax::{MAX_TOKENS, ParseError, Shell, bash, cmd, inline, powershell};
 
 #[test]
-fn past_a_limit_only_a_delete_word_asks() {
-    let bombs = [
-        (format!("{}:{}", "(".repeat(70).replace('(', "( "), " )".repeat(70)), "too-deep"),
-        ("f() { f; }; f".to_owned(), "too-deep"),
-        ("e='eval $e'; eval $e".to_owned(), "too-deep"),
-        ("echo {1..999999999}".to_owned(), "too-many-paths"),
-        (format!("echo {}", "{a,b}".repeat(40)), "too-many-paths"),
-        (format!("x=a{}", "; x=$x$x".repeat(40)), "too-long"),
+fn text_that_cannot_be_parsed_asks_only_with_a_delete_word() {
+    let texts = [
+        (format!("{}:{}", "( ".repeat(70), " )".repeat(70)), "too-deep"),
         (format!(": {}", "x".repeat(5 << 20)), "too-long"),
         ("echo (".to_owned(), "syntax-error"),
     ];
     let machine = machine();
-    for (bomb, code) in bombs {
-        let verdict = machine.bash(&format!("{bomb}; rm -rf dist"));
+    for (text, code) in texts {
+        let verdict = machine.bash(&format!("{text}; rm -rf dist"));
         assert_eq!(
             (verdict.decision, verdict.unreadable.map(|why| why.code())),
             (Ask, Some(code)),
-            "{bomb:.40}"
+            "{text:.40}"
         );
-        assert_eq!(machine.bash(&bomb).decision, Pass, "{bomb:.40}");
+        assert_eq!(machine.bash(&text).decision, Pass, "{text:.40}");
+    }
+}
+
+#[test]
+fn only_the_step_that_exhausts_a_limit_becomes_unknown() {
+    let bombs = [
+        "f() { f; f; }; f".to_owned(),
+        r#"export e='sh -c "$e"'; sh -c "$e""#.to_owned(),
+        "echo {1..999999999}".to_owned(),
+        format!("echo {}", "{a,b}".repeat(40)),
+        format!("x=a{}", "; x=$x$x".repeat(40)),
+        format!("x={}; for i in {{1..9999}}; do y=$x$x; done", "x".repeat(100_000)),
+    ];
+    let machine = machine();
+    for bomb in bombs {
+        assert_eq!(machine.bash(&format!("{bomb}; rm -rf dist")).decision, Pass, "{bomb:.40}");
+        let verdict = machine.bash(&format!("{{ {bomb}; cp README.md .env; }}"));
+        assert_eq!((verdict.targets.len(), verdict.unreadable), (1, None), "{bomb:.40}");
+    }
+    for (shell, bomb) in [
+        (Shell::PowerShell, "function f { f; f }; f; Copy-Item README.md .env".to_owned()),
+        (Shell::Cmd, format!("cmd /v /c \"set x=a& {}copy README.md .env\"", "set x=!x!!x!& ".repeat(30))),
+    ] {
+        assert_eq!(machine.judge(shell, &bomb).targets.len(), 1, "{bomb:.40}");
+    }
+}
+
+#[test]
+fn an_unknown_step_hides_no_loss() {
+    let machine = machine();
+    for text in [
+        "f() { f; rm -rf docs; }; f",
+        "f() { f; d=docs; }; d=dist; f; rm -rf $d",
+        "f() { f; cd ..; }; f; rm -rf dist",
+        "f() { mv notes.txt dist; f; }; f; rm -rf dist",
+    ] {
+        assert_ne!(machine.bash(text).decision, Pass, "{text}");
+    }
+    let many_steps = format!("x={}; {}true", "x".repeat(100_000), "y=$x$x; ".repeat(2000));
+    assert_eq!(machine.bash(&many_steps).unreadable.map(|why| why.code()), Some("too-many-steps"));
+}
+
+#[test]
+fn a_loop_goes_on_until_nothing_changes() {
+    let chain = |link: fn(u8) -> String| (0..12).map(link).collect::<String>();
+    let (set, shift) = (chain(|n| format!("v{n}=dist; ")), chain(|n| format!("v{n}=$v{}; ", n + 1)));
+    let moves = chain(|n| format!("mv dist/{} dist/{n}; ", n + 1));
+    let powershell = format!(
+        "{}$v12='docs'; while (tool) {{ {}ri -r $v0 }}",
+        chain(|n| format!("$v{n}='dist'; ")),
+        chain(|n| format!("$v{n}=$v{}; ", n + 1))
+    );
+    let machine = machine();
+    for (shell, text) in [
+        (Shell::Bash, format!("{set}v12=docs; while tool; do {shift}rm -rf $v0; done")),
+        (Shell::Bash, format!("mv notes.txt dist/12; while tool; do {moves}rm dist/0; done")),
+        (Shell::PowerShell, powershell),
+        (
+            Shell::Bash,
+            "python3 -c 'import shutil\na=b=c=\"dist\"\nwhile f():\n a=b; b=c; c=\"docs\"; shutil.rmtree(a)'"
+                .into(),
+        ),
+    ] {
+        assert_ne!(machine.judge(shell, &text).decision, Pass, "{text}");
+    }
+    machine.assert_decisions(&[("while tool; do t=$(mktemp); mv $t dist/x; done; rm -rf dist", Pass)]);
+}
+
+#[test]
+fn the_lines_before_a_syntax_error_are_judged() {
+    let machine = machine();
+    for (text, targets) in [
+        ("cp README.md .env\necho \"unclosed", 1),
+        ("cat <<E\n)\nE\ncp README.md .env;\nfi", 1),
+        ("eval 'cp README.md .env\n('", 1),
+        ("cp README.md .env; echo \"unclosed", 0),
+        ("if true; then\ncp README.md .env\n", 0),
+    ] {
+        assert_eq!(machine.bash(text).targets.len(), targets, "{text}");
     }
 }
 

@@ -39,7 +39,7 @@ impl Analysis<'_> {
     }
 
     /// Whether a test holds. In doubt it picks, and the enclosing `each_way` comes back for the other answer.
-    pub fn settle(&self, test: Status) -> bool {
+    pub fn decide(&self, test: Status) -> bool {
         test.may_succeed() && (!test.may_fail() || self.either())
     }
 

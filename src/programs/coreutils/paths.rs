@@ -78,7 +78,7 @@ pub fn realpath(process: &mut Process, arguments: &[String]) -> Exit {
             _ => Status::Success,
         };
         // Printing nothing is how `rm -rf "$(realpath x)"/*` comes to mean the root.
-        if process.analysis.settle(resolves) {
+        if process.analysis.decide(resolves) {
             lines.push(if parsed.has("s", "no-symlinks") {
                 process.absolute(path)
             } else {
@@ -159,5 +159,5 @@ pub fn mktemp(process: &mut Process, arguments: &[String]) -> Exit {
         &suffix,
         if parsed.has("d", "directory") { Kind::Folder } else { Kind::File },
     );
-    if process.analysis.settle(status) { Exit::printing(Stream::line(&path)) } else { Status::Failure.into() }
+    if process.analysis.decide(status) { Exit::printing(Stream::line(&path)) } else { Status::Failure.into() }
 }

@@ -26,7 +26,11 @@ pub fn list(input: &mut Input) -> Parsed<List> {
         {
             break;
         }
+        let ends_line = input.token() == Token::Newline;
         newlines(input)?;
+        if ends_line && input.state().depth == 0 {
+            input.state().complete_lines = input.at();
+        }
     }
     let span = match statements.first().zip(statements.last()) {
         Some((first, last)) => first.span.to(last.span),

@@ -32,6 +32,8 @@ pub struct State<'s> {
     pub depth: usize,
     pub lookahead_left: usize,
     pub tokens_left: usize,
+    /// Where the last line that ended outside every construct ends.
+    pub complete_lines: usize,
     at: usize,
     peeked: Option<Lexeme>,
     error: Option<ParseError>,
@@ -46,6 +48,7 @@ impl<'s> State<'s> {
             depth: 0,
             lookahead_left: LOOKAHEAD_BYTES,
             tokens_left: MAX_TOKENS,
+            complete_lines: 0,
             at: 0,
             peeked: None,
             error: None,

@@ -47,7 +47,7 @@ fn searched(shell: &Interpreter, target: &str, span: Span, state: &mut State) ->
         .chain(folders.split_terminator(':'))
         .map(|folder| format!("{}/{target}", if folder.is_empty() { "." } else { folder }));
     candidates
-        .find(|path| shell.analysis.settle(process.is_folder(path)))
+        .find(|path| shell.analysis.decide(process.is_folder(path)))
         .unwrap_or_else(|| if target.is_empty() { "." } else { target }.to_owned())
 }
 

@@ -122,7 +122,7 @@ fn transfer_all(
                 })
             });
             if call.may("PassThru") {
-                let arrived = if shell.analysis.settle(goes_inside) {
+                let arrived = if shell.analysis.decide(goes_inside) {
                     shell.join_path(&path, leaf(&source.path))
                 } else {
                     path.clone()

@@ -83,7 +83,7 @@ fn folder(shell: &mut Evaluator, path: String, literal: bool) -> Option<Rc<str>>
     }
     let [path] = <[String; 1]>::try_from(paths).ok()?;
     let (status, _) = shell.process(|process| process.enter(&path));
-    if !shell.analysis.settle(status) {
+    if !shell.analysis.decide(status) {
         return None;
     }
     Some(shell.process(|process| {

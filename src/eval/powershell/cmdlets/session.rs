@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use super::Call;
 use crate::effect::{Join, Status};
 use crate::eval::powershell::command::Arg;
-use crate::eval::powershell::evaluator::{Evaluator, Leap};
+use crate::eval::powershell::evaluator::{Evaluator, Jump};
 use crate::eval::powershell::items::date;
 use crate::eval::powershell::list::List;
 use crate::eval::powershell::paths::Place;
@@ -66,7 +66,7 @@ pub fn measure_command(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 
 /// A job has a session of its own: only its changes to files may be seen here, and at no set time.
 pub fn start_job(shell: &mut Evaluator, call: &Call) -> Option<Status> {
-    let (before, mark) = (shell.state.clone(), shell.leaps.len());
+    let (before, mark) = (shell.state.clone(), shell.jumps.len());
     if let Some(directory) = call.get("WorkingDirectory") {
         let mut there = Call { bound: Default::default(), input: None };
         there.bound.set("LiteralPath", directory.clone());
@@ -76,7 +76,7 @@ pub fn start_job(shell: &mut Evaluator, call: &Call) -> Option<Status> {
         Some(path) => shell.run_script(&path, false, &arguments(call), call.input),
         None => run_block(shell, call, "ScriptBlock", false),
     };
-    let ended = finished.map(|_| shell.state.clone()).join(shell.land(mark, |_: &Leap| true));
+    let ended = finished.map(|_| shell.state.clone()).join(shell.land(mark, |_: &Jump| true));
     shell.state = before;
     if let Some(ended) = ended {
         shell.state.changes = shell.state.changes.clone().join(ended.changes);
