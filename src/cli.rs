@@ -13,6 +13,7 @@ mod setup;
 mod status;
 mod status_line;
 mod terminal;
+mod undo;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -47,6 +48,8 @@ enum Command {
     Off(switch::Args),
     /// Show what is installed and on, and try the guard on a sample delete
     Status(status::Args),
+    /// Bring back what a call destroyed, or list and forget the copies
+    Undo(undo::Args),
     /// List recent advice, and the deletes that were asked about, denied and lifted
     Report(report::Args),
     /// Ask for a TypeSafe API key, check it and save it
@@ -82,6 +85,7 @@ pub fn run() -> ExitCode {
         Command::On(args) => at_home(|home| switch::run(&args, home, true)),
         Command::Off(args) => at_home(|home| switch::run(&args, home, false)),
         Command::Status(args) => at_home(|home| status::run(&args, home)),
+        Command::Undo(args) => at_home(|home| undo::run(&args, home)),
         Command::Report(args) => at_home(|home| report::run(&args, home)),
         Command::Key => at_home(key::run),
         Command::Analyze(args) => analyze::run(&args),

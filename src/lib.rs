@@ -19,6 +19,8 @@ mod eval;
 
 mod store;
 
+mod keep;
+
 mod guard;
 
 mod jev;

@@ -3,6 +3,7 @@
 mod attributes;
 mod config;
 mod contents;
+mod export;
 mod graph;
 mod history;
 mod ignore;

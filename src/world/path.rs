@@ -45,7 +45,6 @@ impl AbsPath {
         }
     }
 
-    #[cfg(test)]
     pub fn from_native(path: &std::path::Path) -> Option<Self> {
         Self::parse(&mark::from_bytes(path.as_os_str().as_encoded_bytes()), Flavor::NATIVE)
     }

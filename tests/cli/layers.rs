@@ -11,7 +11,7 @@ fn no_layer_imports_one_below_it() {
     let library = fs::read_to_string(source.join("lib.rs")).unwrap();
     let layers: Vec<&str> =
         library.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
-    assert_eq!(layers.len(), 15);
+    assert_eq!(layers.len(), 16);
     for (position, layer) in layers.iter().enumerate() {
         let mut pending = vec![source.join(layer), source.join(layer).with_extension("rs")];
         while let Some(path) = pending.pop() {

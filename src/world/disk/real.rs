@@ -122,11 +122,11 @@ fn mount_table(table: &str) -> Vec<AbsPath> {
 }
 
 /// The prefix keeps Windows from tidying a name again, so that `nul` and `notes.` are the files of those names.
-fn native(path: &AbsPath) -> PathBuf {
+pub fn native(path: &AbsPath) -> PathBuf {
     if cfg!(windows) { format!(r"\\?\{}", path.spelled()).into() } else { path.to_native() }
 }
 
-fn kind(file_type: fs::FileType) -> Kind {
+pub fn kind(file_type: fs::FileType) -> Kind {
     if file_type.is_symlink() {
         Kind::Link
     } else if file_type.is_dir() {

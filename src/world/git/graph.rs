@@ -18,6 +18,8 @@ pub struct Unshared {
     /// Those of them that none of the others reaches, newest first.
     pub tips: Vec<ObjectId>,
     pub count: usize,
+    /// All of them, in no order.
+    pub commits: Vec<ObjectId>,
     /// The walk stopped at its limit, so the count is only what was seen.
     pub is_cut_short: bool,
 }
@@ -127,7 +129,8 @@ impl Walk<'_> {
         }
         let mut tips = Vec::from_iter(tips);
         tips.sort_by_key(|&(id, time)| std::cmp::Reverse((time, id)));
-        Unshared { tips: tips.into_iter().map(|(id, _)| id).collect(), count: self.nodes.len(), is_cut_short }
+        let (count, commits) = (self.nodes.len(), self.nodes.into_keys().collect());
+        Unshared { tips: tips.into_iter().map(|(id, _)| id).collect(), count, commits, is_cut_short }
     }
 }
 
