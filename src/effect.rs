@@ -1,7 +1,6 @@
 //! The vocabulary that programs, evaluators and the guard share.
 
-mod audit;
-
+mod conduct;
 pub mod delete_word;
 mod findings;
 mod git_record;
@@ -12,7 +11,7 @@ mod stream;
 mod unknown;
 mod value;
 
-pub use audit::{Conduct, Step};
+pub use conduct::Conduct;
 pub use findings::{Findings, Halt, Parser};
 pub use git_record::GitRecord;
 pub use provenance::Provenance;
@@ -87,6 +86,11 @@ pub enum EffectKind {
         from: AbsPath,
         to: AbsPath,
     },
+    /// Without the disk: whatever this pattern matches may be written, edited, moved or deleted. It is absolute, with
+    /// `*` for a part that is not known. A folder stands for whichever files a tool picks in it.
+    Modify(String),
+    /// The step tests, sends, or does something else that no other effect tells. Looking is not recorded.
+    Does(Conduct),
 }
 
 impl EffectKind {
@@ -119,7 +123,15 @@ impl EffectKind {
 
     /// Could this make the guard stop the command?
     pub fn may_lose_something(&self) -> bool {
-        !matches!(self, Self::Sweep { .. } | Self::Create(_) | Self::Append(_) | Self::Move { .. })
+        !matches!(
+            self,
+            Self::Sweep { .. }
+                | Self::Create(_)
+                | Self::Append(_)
+                | Self::Move { .. }
+                | Self::Modify(_)
+                | Self::Does(_)
+        )
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Command<'a> {
 /// `true` if the command can be seen to lose nothing, without the disk, git or the config.
 pub fn is_plainly_harmless(command: Command, environment: &Environment) -> bool {
     command.text.len() <= MAX_GLANCE_BYTES
-        && eval::evaluate(Analysis::glance(environment), command.shell, command.text).halt.is_none()
+        && eval::evaluate(Analysis::glance(environment), command.shell, command.text).is_conclusive()
 }
 
 /// Everything that the command may do, in order. It needs `STACK_BYTES`.

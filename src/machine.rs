@@ -3,6 +3,7 @@
 mod analysis;
 mod backup;
 pub mod code;
+mod conduct;
 pub mod delete;
 pub mod gather;
 pub mod journal;
@@ -17,6 +18,7 @@ mod variables;
 mod write;
 
 pub use analysis::Analysis;
+pub use conduct::is_disk;
 pub use locate::{Globbed, Located};
 pub use name::program_name;
 pub use overwrite::Emptied;

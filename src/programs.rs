@@ -4,6 +4,7 @@
 //! function in its family's folder and give it a row in that family's table (see `registry/row.rs`).
 
 // What every family uses.
+pub mod cmdlets;
 mod conduct;
 pub mod escapes;
 pub mod options;

@@ -1,12 +1,12 @@
 //! What an evaluation comes to.
 
-use super::{Cause, Effect, Status, Step, Unknown, Unreadable};
+use super::{Cause, Effect, Status, Unknown, Unreadable};
 use crate::world::mark::UnknownId;
 
 /// Why an evaluation stopped early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
-    /// A glance came to something that only the disk can settle.
+    /// A glance reached one of its limits, which are lower than those of the full pass.
     NeedsLook,
     Unreadable(Unreadable),
 }
@@ -29,8 +29,8 @@ pub struct Findings {
     /// Code that was handed to a shell or read from a script holds a delete word.
     pub saw_delete_word: bool,
     pub parser: Parser,
-    /// In the order of evaluation. Only an audit has them.
-    pub steps: Vec<Step>,
+    /// A glance came to something that only the disk can decide.
+    pub needs_disk: bool,
     /// How the command may end. `None` if no way through it was finished.
     pub status: Option<Status>,
     pub unknowns: Vec<Unknown>,
@@ -49,10 +49,15 @@ impl Findings {
             halt: None,
             saw_delete_word: false,
             parser: Parser::Builtin,
-            steps: Vec::new(),
+            needs_disk: false,
             status: None,
             unknowns: unknowns.into(),
         }
+    }
+
+    /// Was the whole command followed, with nothing left for a look at the disk?
+    pub fn is_conclusive(&self) -> bool {
+        self.halt.is_none() && !self.needs_disk
     }
 
     pub fn unknown(&self, id: UnknownId) -> Unknown {

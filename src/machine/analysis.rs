@@ -1,21 +1,21 @@
 //! One evaluation in progress, and what it has found so far.
 
-mod auditing;
 mod budget;
 mod choices;
+mod conduct;
 mod survivors;
 mod unknowns;
 
 use std::cell::RefCell;
 use std::ops::Range;
 
-use self::auditing::Audit;
 use self::budget::{Budget, FULL, GLANCE, Limits};
 use self::choices::Choices;
+use self::conduct::Statements;
 use self::survivors::Survivors;
 use self::unknowns::Registry;
 use crate::effect::{
-    Conduct, Effect, EffectKind, Findings, Halt, Join, Parser, Site, SourceKind, Status, delete_word,
+    Conduct, Effect, EffectKind, Findings, Join, Parser, Site, SourceKind, Status, delete_word,
 };
 use crate::world::World;
 use crate::world::environment::Environment;
@@ -25,7 +25,7 @@ use crate::world::path::AbsPath;
 pub struct Analysis<'w> {
     pub environment: &'w Environment,
     world: Option<&'w World>,
-    audit: Option<Audit>,
+    statements: Statements,
     findings: RefCell<Findings>,
     registry: Registry,
     choices: RefCell<Choices>,
@@ -38,22 +38,16 @@ impl<'w> Analysis<'w> {
         Self::with(&world.environment, Some(world), &FULL)
     }
 
-    /// An evaluation that never touches the disk, and halts at the first step that could lose something.
+    /// An evaluation that never touches the disk. Every test of a file goes both ways, so no step is left out.
     pub fn glance(environment: &'w Environment) -> Self {
         Self::with(environment, None, &GLANCE)
-    }
-
-    /// An evaluation that notes what every step does. It never touches the disk, so no step is left out because
-    /// a file is missing. The test run at `failing`, if one is given, is taken to fail.
-    pub fn audit(environment: &'w Environment, failing: Option<&Site>) -> Self {
-        Self { audit: Some(Audit::new(failing)), ..Self::with(environment, None, &FULL) }
     }
 
     fn with(environment: &'w Environment, world: Option<&'w World>, limits: &Limits) -> Self {
         Self {
             environment,
             world,
-            audit: None,
+            statements: Statements::default(),
             findings: RefCell::new(Findings::new()),
             registry: Registry::default(),
             choices: RefCell::default(),
@@ -71,22 +65,23 @@ impl<'w> Analysis<'w> {
         findings
     }
 
-    /// `None` in a glance and in an audit. Use it where not looking merely makes a value unknown.
+    /// `None` in a glance. Use it where not looking merely makes a value unknown.
     pub fn world(&self) -> Option<&'w World> {
         self.world
     }
 
-    /// Use it where not looking could hide a loss: a glance halts here.
+    /// Use it where not looking could hide a loss: a glance then calls for the full pass.
     pub fn needed_world(&self) -> Option<&'w World> {
-        if self.world.is_none() && !self.is_audit() {
-            self.stop(Halt::NeedsLook);
+        if self.world.is_none() {
+            self.findings.borrow_mut().needs_disk = true;
         }
         self.world
     }
 
     pub fn record(&self, site: &Site, kind: EffectKind) {
-        if self.is_audit() {
-            return self.note(site, Conduct::Changes);
+        self.statements.count_one();
+        if kind == EffectKind::Does(Conduct::Looks) || self.is_a_repeat(site, &kind) {
+            return;
         }
         if kind.may_lose_something() {
             self.needed_world();
@@ -94,6 +89,13 @@ impl<'w> Analysis<'w> {
         if site.source.kind != SourceKind::Tooling && self.spend(2) {
             self.findings.borrow_mut().effects.push(Effect { kind, site: site.clone() });
         }
+    }
+
+    /// A loop that runs `chmod` on each of 10,000 files says so once.
+    fn is_a_repeat(&self, site: &Site, kind: &EffectKind) -> bool {
+        let is_same = |last: &Effect| last.kind == *kind && last.site.identity() == site.identity();
+        matches!(kind, EffectKind::Does(_) | EffectKind::Modify(_))
+            && self.findings.borrow().effects.last().is_some_and(is_same)
     }
 
     /// Changes effects that were recorded before all was known. `None` leaves one as it is.

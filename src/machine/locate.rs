@@ -137,8 +137,11 @@ impl Process<'_> {
     pub fn real_path(&self, path: &str) -> String {
         let found = match self.locate(path, Follow::Always) {
             Located::Found(found) => found,
-            Located::Unknown(id) if !self.analysis.is_audit() => return id.text(),
-            Located::Unknown(_) | Located::Remote | Located::Device => return self.absolute(path),
+            Located::Unknown(id) if self.analysis.cause(id) == Cause::NotLookedUp => {
+                return self.unfollowed(path).text();
+            }
+            Located::Unknown(id) => return id.text(),
+            Located::Remote | Located::Device => return self.absolute(path),
         };
         let mut places: Vec<String> = (found.entries.iter())
             .map(|entry| match entry.node.origin {

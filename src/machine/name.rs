@@ -11,6 +11,8 @@ pub fn program_name(path: &str) -> String {
         name.strip_suffix(".cmd").or_else(|| name.strip_suffix(".ps1")).filter(|stem| SHIMS.contains(stem));
     let name =
         shim.or_else(|| name.strip_suffix(".exe")).or_else(|| name.strip_suffix(".com")).unwrap_or(&name);
+    // `mkfs.ext4` is `mkfs -t ext4`.
+    let name = if name.starts_with("mkfs.") { "mkfs" } else { name };
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     if VERSIONED.contains(&unversioned) { unversioned } else { name }.to_owned()
 }

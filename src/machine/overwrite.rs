@@ -143,8 +143,6 @@ impl Process<'_> {
 
     /// The step writes over files that cannot be named. That stops nothing, but a checkpoint is taken first.
     pub fn may_lose_unseen(&self) {
-        if !self.analysis.is_audit() {
-            self.record(EffectKind::MayLoseUnseen);
-        }
+        self.record(EffectKind::MayLoseUnseen);
     }
 }

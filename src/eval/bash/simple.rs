@@ -135,7 +135,11 @@ impl Interpreter<'_> {
 
     pub(super) fn program(&mut self, call: Call, mut state: State) -> Flow {
         let mut process = self.process(&mut state, call.span);
-        let exit = if self.output.is_idle && !self.analysis.is_audit() && programs::only_lists(call.argv) {
+        let exit = if self.output.is_idle && programs::only_lists(call.argv) {
+            // Nothing acts on the list in `find . | wc -l`, so the disk is not walked for it.
+            let mut unread = process.child();
+            unread.context.output_wanted = false;
+            unread.spawn(call.argv);
             process.unknown_output(call.name(), &[])
         } else {
             process.spawn(call.argv)

@@ -4,11 +4,12 @@ use super::conditions::number;
 use super::state::State;
 use super::words::{after_switch, first_word, unquoted, words};
 use super::{Evaluator, Step, delete, transfer};
-use crate::effect::{Cause, Exit, Site, Status, Stream};
+use crate::effect::{Cause, Conduct, Exit, Site, Status, Stream};
 use crate::eval::flow::Flow;
 use crate::machine::Process;
 use crate::syntax::cmd::DELIMITERS;
 use crate::world::mark::Hole;
+use crate::world::mark::Marked;
 
 /// cmd refuses to nest `setlocal` deeper.
 const MAX_SAVED_SCOPES: usize = 32;
@@ -72,8 +73,8 @@ impl Evaluator<'_> {
         if name != "echo" {
             state.error_level = None;
         }
-        if self.analysis.is_audit() && builtin(&name).is_some() {
-            self.process(&mut state, site).note_cmd_builtin(&name, tail);
+        if builtin(&name).is_some() {
+            self.analysis.note(site, conduct_of(&name, tail));
         }
         match builtin(&name) {
             Some(Builtin::Shell(run)) => run(self, state, Step { site, tail }),
@@ -175,5 +176,19 @@ fn type_(process: &mut Process, tail: &str) -> Exit {
             Exit { status: Status::Either, output: process.contents(file) }
         }
         files => process.unknown_output("type", files),
+    }
+}
+
+/// `tail` is the text after the name.
+fn conduct_of(name: &str, tail: &str) -> Conduct {
+    use Conduct::{Changes, Looks, Unknown};
+    match name {
+        "copy" | "del" | "erase" | "md" | "mkdir" | "mklink" | "move" | "rd" | "rmdir" | "ren" | "rename" => {
+            Changes
+        }
+        "assoc" | "ftype" if tail.contains('=') || !tail.is_exact() => Changes,
+        "date" | "time" if !tail.trim().eq_ignore_ascii_case("/t") => Changes,
+        "path" if !tail.trim().is_empty() => Unknown,
+        _ => Looks,
     }
 }

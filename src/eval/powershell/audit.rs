@@ -1,16 +1,37 @@
-//! Tells an audit about what runs without starting a program. In the guard's passes these do nothing.
+//! Records the conduct of what runs without starting a program: cmdlets, methods, casts and assignments.
 
 use super::command::Arg;
 use super::evaluator::Evaluator;
 use super::list::List;
 use super::value::Value;
 use crate::effect::Conduct;
+use crate::programs::cmdlets;
+
+/// They take calculated properties, which their models skip: `Sort-Object { Set-Content a.txt x }`.
+const WITH_CALCULATED_PROPERTIES: &[&str] = &[
+    "compare-object",
+    "convertto-html",
+    "format-custom",
+    "format-list",
+    "format-table",
+    "format-wide",
+    "group-object",
+    "measure-object",
+    "select-object",
+    "sort-object",
+];
 
 impl Evaluator<'_> {
     pub fn audit_cmdlet(&mut self, name: &str, args: &[Arg], input: Option<&List>) {
-        if !self.analysis.is_audit() {
-            return;
+        let conduct = cmdlets::conduct(name, || self.words(args), input.is_some());
+        self.analysis.note(&self.site, conduct.unwrap_or(Conduct::Unknown));
+        if WITH_CALCULATED_PROPERTIES.contains(&name) {
+            let blocks = self.blocks_in(args);
+            self.run_blocks(blocks.iter(), None);
         }
+    }
+
+    fn words(&self, args: &[Arg]) -> Vec<String> {
         let mut words = Vec::new();
         for arg in args {
             if let Arg::Named { name, .. } = arg {
@@ -18,12 +39,7 @@ impl Evaluator<'_> {
             }
             words.extend(arg.value().map(|value| self.text(value).to_string()));
         }
-        self.process(|process| process.note_cmdlet(name, &words, input.is_some()));
-        // Other cmdlets' models skip a block whose result they do not need, such as a calculated property.
-        if !matches!(name, "foreach-object" | "where-object") {
-            let blocks = self.blocks_in(args);
-            self.run_blocks(blocks.iter(), None);
-        }
+        words
     }
 
     fn blocks_in(&self, args: &[Arg]) -> Vec<Value> {
@@ -41,16 +57,13 @@ impl Evaluator<'_> {
     }
 
     pub fn audit_method(&mut self, owner: &Value, name: &str) {
-        if !self.analysis.is_audit() {
-            return;
-        }
         let kind = match owner {
             Value::Type(kind) => kind,
             _ if owner.is_unknown() || matches!(owner, Value::Item(_)) => "",
             // A plain value's methods change nothing, and a list's items or a block's body speak for themselves.
             _ => return,
         };
-        self.process(|process| process.note_method(kind, name));
+        self.analysis.note(&self.site, cmdlets::method(kind, name));
     }
 
     /// Setting a property of a real object, such as a file's `Attributes`, acts at once.
@@ -62,14 +75,14 @@ impl Evaluator<'_> {
 
     /// A cast calls a constructor, and that of a writer opens its file.
     pub fn audit_cast(&self, kind: &str) {
-        if self.analysis.is_audit() && (kind.contains("writer") || kind.contains("stream")) {
+        if kind.contains("writer") || kind.contains("stream") {
             self.audit_unknown();
         }
     }
 
     /// `${C:\a.txt} = ...` writes that file.
     pub fn audit_variable(&self, name: &str) {
-        if self.analysis.is_audit() && (name.contains(['/', '\\']) || name.find(':') == Some(1)) {
+        if name.contains(['/', '\\']) || name.find(':') == Some(1) {
             self.audit_unknown();
         }
     }
@@ -82,7 +95,7 @@ impl Evaluator<'_> {
                 .iter()
                 .all(|keyword| words.next().is_some_and(|word| word.eq_ignore_ascii_case(keyword)))
         };
-        if self.analysis.is_audit() && code.split(['\n', ';']).any(loads_module) {
+        if code.split(['\n', ';']).any(loads_module) {
             self.audit_unknown();
         }
     }

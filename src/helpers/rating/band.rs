@@ -112,20 +112,23 @@ impl Assessment {
     }
 }
 
-/// It needs `guard::STACK_BYTES`. The world's disk is read only to find the step behind a loss.
+/// It needs `guard::STACK_BYTES`.
 pub fn assess(command: Command, verdict: &Verdict, world: &World) -> Assessment {
     if verdict.decision != Decision::Pass {
         return loss(command, verdict, world).unwrap_or_else(|| Assessment::unread(command.text, verdict));
     }
-    let steps = steps(command, &world.environment);
+    // The glance has the steps that a missing file cuts off, and the full pass has those inside scripts.
+    let glance = steps::glance(command, &world.environment);
+    let full = (!glance.is_conclusive()).then(|| guard::effects(command, world));
+    let effects = glance.effects.iter().chain(full.iter().flat_map(|full| &full.effects));
+    let floor =
+        if full.as_ref().is_some_and(|full| full.halt.is_some()) { Conduct::Unknown } else { Conduct::Looks };
     // Reversed, so that the first of the worst is taken.
-    match steps.iter().rev().max_by_key(|step| step.conduct).filter(|step| step.conduct != Conduct::Looks) {
-        Some(step) => Assessment::at(Ground::Step(step.conduct), &step.site),
-        // The guard reads scripts and aliases, and so can know more.
-        None if !verdict.targets.is_empty() => {
-            Assessment::of_whole(Ground::Step(Conduct::Edits), command.text)
+    match effects.rev().max_by_key(|effect| effect.kind.conduct()) {
+        Some(worst) if worst.kind.conduct() >= floor => {
+            Assessment::at(Ground::Step(worst.kind.conduct()), &worst.site)
         }
-        None => Assessment::of_whole(Ground::Step(Conduct::Looks), command.text),
+        _ => Assessment::of_whole(Ground::Step(floor), command.text),
     }
 }
 

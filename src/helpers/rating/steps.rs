@@ -1,32 +1,40 @@
-//! A command's steps, with what each does. Both functions need `guard::STACK_BYTES`, and neither reads the disk.
+//! A command's steps, from the effects that a glance finds. Nothing here reads the disk.
 
-use crate::effect::{Conduct, Findings, Site, Source, Status, Step};
+use crate::effect::{Conduct, Effect, EffectKind, Findings, Site, Source, Status};
 use crate::eval;
 use crate::guard::Command;
 use crate::machine::Analysis;
 use crate::world::environment::Environment;
 
-fn audit(command: Command, environment: &Environment, failing: Option<&Site>) -> Findings {
-    eval::evaluate(Analysis::audit(environment, failing), command.shell, command.text)
+pub struct Step {
+    pub conduct: Conduct,
+    pub site: Site,
+    /// What it edits, as `EffectKind::Modify` gives it.
+    pub files: Vec<String>,
 }
 
-/// Every step that may run, in order. What could not be read is a last, unknown step.
+pub(super) fn glance(command: Command, environment: &Environment) -> Findings {
+    eval::evaluate(Analysis::glance(environment), command.shell, command.text)
+}
+
+/// Every step that may do more than look, in order. What could not be read is a last, unknown step.
 pub fn steps(command: Command, environment: &Environment) -> Vec<Step> {
-    let Findings { mut steps, halt, .. } = audit(command, environment, None);
-    steps.dedup_by(|step, earlier| {
-        (step.conduct, step.site.identity(), &step.files)
-            == (earlier.conduct, earlier.site.identity(), &earlier.files)
-    });
-    steps.extend(halt.map(|_| Step {
-        conduct: Conduct::Unknown,
+    let Findings { effects, halt, .. } = glance(command, environment);
+    let unread = halt.map(|_| Effect {
+        kind: EffectKind::Does(Conduct::Unknown),
         site: Site::whole(&Source::command(command.text.into())),
-        files: Vec::new(),
-    }));
-    steps
+    });
+    let step = |Effect { kind, site }| Step {
+        conduct: kind.conduct(),
+        site,
+        files: if let EffectKind::Modify(pattern) = kind { vec![pattern] } else { Vec::new() },
+    };
+    effects.into_iter().chain(unread).map(step).collect()
 }
 
 /// Can the command succeed although this test run fails? Then its success says nothing about the tests.
 pub fn hides_result(command: Command, environment: &Environment, test: &Step) -> bool {
-    let findings = audit(command, environment, Some(&test.site));
+    let analysis = Analysis::glance(environment).with_failing_test(&test.site);
+    let findings = eval::evaluate(analysis, command.shell, command.text);
     findings.halt.is_some() || findings.status.is_none_or(Status::may_succeed)
 }

@@ -1,9 +1,10 @@
 //! The tools of a project: test runners, formatters, and scripts that are known only by their names.
 
 use super::rule::{Reading, Rule, has_option, is_among};
-use super::{table, verbs};
+use super::verbs;
 use crate::effect::Conduct::{self, Changes, Edits, Looks, Sends, Tests, Unknown};
 use crate::programs::options::Syntax;
+use crate::programs::registry;
 
 pub const TOOLCHAIN: Rule = Rule::Verbs(&verbs::TOOLCHAIN);
 pub const ENVIRONMENT_MANAGER: Rule = Rule::Verbs(&verbs::ENVIRONMENT_MANAGER);
@@ -90,7 +91,7 @@ pub fn task_runner(arguments: &[String]) -> Reading<'_> {
 fn as_module<'a>(name: &str, arguments: &'a [String]) -> Option<Reading<'a>> {
     // A chain of these would recurse for as long as the command goes on.
     let recurses = is_among("python pypy py npm pnpm yarn bun", name.trim_end_matches(".cmd"));
-    let reading = table::find(name).filter(|_| !recurses)?.read(arguments, false)?;
+    let reading = registry::find(name).filter(|_| !recurses)?.conduct.read(arguments, false)?;
     Some(if reading.conduct == Looks { Unknown.into() } else { reading })
 }
 

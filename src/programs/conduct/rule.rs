@@ -1,10 +1,9 @@
 //! The ways in which a program's arguments decide what it does.
 
+use super::network;
 use super::verbs::Tool;
-use super::{network, text};
 use crate::effect::Conduct;
 use crate::programs::options::{Name, Parsed, Syntax};
-use crate::world::mark::Marked;
 
 pub struct Reading<'a> {
     pub conduct: Conduct,
@@ -51,13 +50,12 @@ pub enum Rule {
     Starts,
     /// Like `Starts`, but it only prints when it is given nothing to start.
     Env,
-    Find,
 }
 
 impl Rule {
     /// `None` if it depends on what the program starts.
     pub fn read(self, arguments: &[String], is_fed: bool) -> Option<Reading<'_>> {
-        let reading = match self {
+        Some(match self {
             Self::Always(conduct @ (Conduct::Looks | Conduct::Destroys)) => return Some(conduct.into()),
             _ if matches!(arguments, [only] if only == "--version" || only == "--help") => {
                 Conduct::Looks.into()
@@ -83,18 +81,8 @@ impl Rule {
             Self::Verbs(tool) => tool.read(arguments).into(),
             Self::By(read) => read(arguments),
             Self::SendsInput => network::remote_shell(is_fed).into(),
-            Self::Find => text::find(arguments).into(),
-        };
-        let may_hide_an_option =
-            reading.conduct == Conduct::Looks && arguments.iter().any(|word| may_be_any_option(word));
-        Some(if may_hide_an_option { Conduct::Unknown.into() } else { reading })
+        })
     }
-}
-
-fn may_be_any_option(word: &str) -> bool {
-    let name = word.split('=').next().unwrap_or(word);
-    let start = name.trim_start_matches(|c: char| name.starts_with('-') && (c == '-' || c.is_alphanumeric()));
-    start.get(..start.chars().next().map_or(0, char::len_utf8)).is_some_and(|first| first.unknown().is_some())
 }
 
 pub fn is_among(list: &str, word: &str) -> bool {

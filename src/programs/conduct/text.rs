@@ -2,7 +2,7 @@
 
 use std::str::Chars;
 
-use super::rule::{Reading, has_only, has_option, is_among};
+use super::rule::{Reading, has_only};
 use crate::effect::Conduct;
 use crate::programs::options::Syntax;
 use crate::world::mark::Marked;
@@ -113,35 +113,6 @@ pub fn in_place_script(arguments: &[String]) -> Reading<'_> {
     let parsed =
         Syntax { attached: "CDFMVdimx", ..Syntax::new("eEIr", &[]).up_to_operand() }.parse(arguments);
     if parsed.has("i", "") { Reading::edits(parsed.operands) } else { Conduct::Unknown.into() }
-}
-
-const FIND_RUNS: &str = "-exec -execdir -ok -okdir";
-
-/// What `find` does itself. What it starts speaks for itself.
-pub fn find(arguments: &[String]) -> Conduct {
-    let writes = |word: &String| is_among("-delete -fprint -fprint0 -fprintf -fls", word);
-    if arguments.iter().any(writes) { Conduct::Changes } else { Conduct::Looks }
-}
-
-/// Each command that `find` may run, with a pattern for the files in place of `{}`.
-pub fn commands_of_find(arguments: &[String]) -> Vec<Vec<String>> {
-    let start =
-        arguments.first().filter(|word| !word.starts_with(['-', '(', '!'])).map_or(".", String::as_str);
-    let mut after_test = arguments.iter().skip_while(|word| !is_among("-name -iname", word));
-    let name = after_test.nth(1).filter(|_| !has_option(arguments, "-not -o -or !"));
-    let found = format!("{start}/{}", name.map_or("*", String::as_str));
-    let mut words = arguments.iter();
-    let next_command = || {
-        words.find(|word| is_among(FIND_RUNS, word))?;
-        let mut follows_slot = false;
-        let is_inside = |word: &&String| {
-            let ends = *word == ";" || *word == "+" && follows_slot;
-            follows_slot = *word == "{}";
-            !ends
-        };
-        Some(words.by_ref().take_while(is_inside).map(|word| word.replace("{}", &found)).collect())
-    };
-    std::iter::from_fn(next_command).collect()
 }
 
 pub fn tar(arguments: &[String]) -> Reading<'_> {

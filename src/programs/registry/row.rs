@@ -109,7 +109,7 @@ impl Program {
     }
 
     /// Its model says what it does: with `Process::does`, by writing files, or by starting another program. If it
-    /// says nothing, or ends in `Process::opaque`, that is unknown.
+    /// says nothing, or comes to `Process::opaque` before `Process::does`, that is unknown.
     pub const fn does_as_modelled(self) -> Self {
         self.does_by(Rule::Starts)
     }

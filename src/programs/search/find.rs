@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use self::expression::{Action, Command, Expression, Links, Query};
 use self::walk::Visit;
-use crate::effect::{Cause, Exit, Extent, Reach, Status, Unreadable};
+use crate::effect::{Cause, Conduct, Exit, Extent, Reach, Status, Unreadable};
 use crate::machine::Process;
 use crate::machine::gather::Gathered;
 use crate::programs::escapes::{self, Escapes};
@@ -39,10 +39,16 @@ pub fn find(process: &mut Process, arguments: &[String]) -> Exit {
         }
         return process.unknown_output("find", arguments);
     };
+    process.does(if query.deletes || query.writes_list { Conduct::Changes } else { Conduct::Looks });
     let may_act = |program: &String| program.contains("{}") || registry::acts_on_arguments(program);
     let runs_something = query.commands.iter().any(|command| command.argv.first().is_some_and(may_act));
     if !(query.deletes || runs_something || process.context.output_wanted) {
-        process.changes.files.disturbed |= !query.commands.is_empty();
+        // What `-exec grep` does is the same for every file, so the disk is not walked for it.
+        for command in &query.commands {
+            let path = any_match(process, &query);
+            let argv: Vec<String> = command.argv.iter().map(|word| word.replace("{}", &path)).collect();
+            process.maybe(|process| process.spawn(&argv));
+        }
         return Status::Either.into();
     }
     let mut search = Search {
@@ -62,6 +68,15 @@ pub fn find(process: &mut Process, arguments: &[String]) -> Exit {
         });
     }
     search.finish(process)
+}
+
+/// A stand-in for whichever file is found: `src/*.rs` for `find src -name '*.rs'`.
+fn any_match(process: &Process, query: &Query) -> String {
+    let unknown = process.unknown(Cause::NotLookedUp).text();
+    match (query.starts.as_slice(), query.ending) {
+        ([start], Some(ending)) if !start.ends_with(ending) => format!("{start}/{unknown}{ending}"),
+        _ => unknown,
+    }
 }
 
 struct Search<'a> {
@@ -167,6 +182,9 @@ impl Search<'_> {
             // A start keeps its last slash, which leads through a link.
             Some((folder, _)) if command.in_folder => {
                 (format!("{folder}/"), format!(".{}", visit.text.get(folder.len()..).unwrap_or_default()))
+            }
+            _ if process.view().is_none() && visit.text.unknown().is_some() => {
+                (String::new(), any_match(process, self.query))
             }
             _ => (String::new(), visit.text.clone()),
         };

@@ -1,7 +1,6 @@
 //! What the tables say of whole commands.
 
 use crate::effect::Conduct::{self, Changes, Destroys, Edits, Looks, Sends, Tests, Unknown};
-use crate::effect::Step;
 use crate::guard::{Command, STACK_BYTES};
 use crate::helpers::rating::{hides_result, steps};
 use crate::syntax::Shell;
@@ -36,7 +35,7 @@ pub fn check(shell: Shell, expected: Conduct, commands: &str) {
 pub fn edited(text: &str) -> Vec<String> {
     with_stack(|environment| {
         let steps = steps(Command { shell: Shell::Bash, text }, environment);
-        let mut files: Vec<String> = steps.into_iter().flat_map(|step: Step| step.files).collect();
+        let mut files: Vec<String> = steps.into_iter().flat_map(|step| step.files).collect();
         files.dedup();
         files
     })
@@ -160,6 +159,7 @@ fn an_edit_names_its_files() {
         ("sed -i 's/a/b/' a.py ../b.py", &["/p/a.py", "/b.py"][..]),
         ("cd sub && sed -i '' -e s/a/b/ *.py", &["/p/sub/*.py"]),
         ("sed -Ei.bak s/a/b/ \"$F\"", &["*"]),
+        ("cd /tmp && cd x && echo a > b.py", &["/tmp/x/b.py"]),
         ("perl -pi -e s/a/b/ a.pl", &["/p/a.pl"]),
         ("find src -name '*.rs' -exec sed -i s/a/b/ {} +", &["/p/src/*.rs"]),
         ("npx prettier --write src/a.ts", &["/p/src/a.ts"]),

@@ -50,6 +50,10 @@ pub struct Query<'a> {
     pub max_depth: Option<usize>,
     pub contents_first: bool,
     pub deletes: bool,
+    /// `-fprint` and its kin.
+    pub writes_list: bool,
+    /// How every name that reaches an action ends: `.rs` after `-name '*.rs'`.
+    pub ending: Option<&'a str>,
     pub commands: Vec<Command<'a>>,
     /// Some test picks files out by more than their type.
     pub is_selective: bool,
@@ -86,6 +90,9 @@ pub fn parse(arguments: &[String]) -> Option<(Query<'_>, Expression<'_>)> {
         parser.query.starts.push(".");
     }
     let mut expression = parser.list(0)?;
+    if arguments.iter().any(|word| matches!(word.as_str(), "-o" | "-or" | ",")) {
+        parser.query.ending = None;
+    }
     if !parser.query.has_action {
         expression = Expression::All(vec![expression, Expression::Action(Action::Print("%p\n"))]);
     }
@@ -169,6 +176,11 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self, word: &'a str, depth: usize) -> Option<Expression<'a>> {
+        if word == "-name" && depth == 0 && !self.query.has_action {
+            let ending = self.rest.first().and_then(|pattern| pattern.strip_prefix('*'));
+            self.query.ending =
+                ending.filter(|ending| ending.chars().all(|c| c == '.' || c.is_alphanumeric()));
+        }
         match word {
             _ if depth > MAX_DEPTH => None,
             "!" | "-not" => {
@@ -184,6 +196,7 @@ impl<'a> Parser<'a> {
 
     /// `Some(None)` if the word is no action.
     fn action(&mut self, word: &str) -> Option<Option<Action<'a>>> {
+        self.query.writes_list |= word.starts_with("-fprint") || word == "-fls";
         let action = match word {
             "-prune" => return Some(Some(Action::Prune)),
             "-quit" => return Some(Some(Action::Quit)),

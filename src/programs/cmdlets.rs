@@ -1,7 +1,6 @@
-//! Cmdlets and .NET methods. All names are in lower case.
+//! What cmdlets and .NET methods do. Their models belong to PowerShell's evaluator. All names are in lower case.
 
-use super::network;
-use super::rule::is_among;
+use super::conduct::{is_among, network};
 use crate::effect::Conduct::{self, Changes, Destroys, Looks, Sends, Tests, Unknown};
 use crate::world::mark::Marked;
 
@@ -35,10 +34,10 @@ const CMDLETS: &[(Conduct, &str)] = &[
 ];
 
 /// `None` if the name is not a known cmdlet's.
-pub fn cmdlet(name: &str, arguments: &[String], is_fed: bool) -> Option<Conduct> {
+pub fn conduct(name: &str, arguments: impl FnOnce() -> Vec<String>, is_fed: bool) -> Option<Conduct> {
     Some(match name {
-        "invoke-webrequest" | "invoke-restmethod" | "iwr" | "irm" => web_request(arguments, is_fed),
-        "resolve-dnsname" | "test-connection" | "test-netconnection" => network::fetching(arguments),
+        "invoke-webrequest" | "invoke-restmethod" | "iwr" | "irm" => web_request(&arguments(), is_fed),
+        "resolve-dnsname" | "test-connection" | "test-netconnection" => network::fetching(&arguments()),
         _ => CMDLETS.iter().find(|(_, names)| is_among(names, name))?.0,
     })
 }
@@ -81,6 +80,7 @@ const PURE_METHODS: &str = "adddays addhours addminutes addseconds combine compa
 /// `ForEach-Object NAME` may read a property or call a method. These are properties.
 const PROPERTIES: &str = "basename count directoryname extension fullname id length line name path";
 
+/// `kind` is empty for an object of unknown type.
 pub fn method(kind: &str, name: &str) -> Conduct {
     match name {
         _ if is_among(PURE_TYPES, kind) || is_among(PURE_METHODS, name) || is_among(PROPERTIES, name) => {
