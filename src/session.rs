@@ -27,6 +27,9 @@ pub trait Transcript: std::fmt::Debug + Send + Sync {
 
     /// Every call of the session and its subagents. `None` unless all of them could be read.
     fn history(&self, deadline: Instant) -> Option<History>;
+
+    /// The calls that subagents have made since then. `None` unless all of them could be read.
+    fn delegated(&self, since: Timestamp, deadline: Instant) -> Option<Vec<Call>>;
 }
 
 pub const RECENT_REQUESTS: usize = 3;
@@ -139,6 +142,13 @@ impl Conversation {
             let entries = self.entries.get(start + 1..std::mem::replace(&mut end, start))?;
             Some(Turn { request, entries })
         })
+    }
+
+    /// The last request in which somebody asked for something, with the turns that the host has started since.
+    pub fn since_last_asked(&self) -> Option<Turn<'_>> {
+        let mut entries = self.entries.iter().enumerate().rev();
+        let (start, request) = entries.find_map(|(place, entry)| Some((place, entry.asked()?)))?;
+        Some(Turn { request, entries: self.entries.get(start + 1..)? })
     }
 
     /// Has the reply that the host says it has just shown been recorded yet?

@@ -19,14 +19,20 @@ use crate::store::{Fields, Section};
 
 /// How much of a result Jev sees.
 const JEV_VIEW_CHARS: usize = 2_400;
+/// A rough rule, which errs towards fewer tokens saved.
+const BYTES_PER_TOKEN: u64 = 4;
+/// One candidate is allowed for this many tokens of the window, which is about the smallest that is worth asking about.
+const TOKENS_PER_CANDIDATE: u64 = 500;
+/// What is left may fill this share of the room. Any more, and the next compaction would follow at once.
+const MOST_LEFT: f64 = 0.7;
 
 pub struct CompactConfig {
     min_confidence: f64,
     min_reduction: f64,
     min_result_chars: usize,
     retained_chars: usize,
-    max_candidates: usize,
-    max_summary_chars: usize,
+    max_candidates: Option<usize>,
+    max_summary_chars: Option<usize>,
     pub timeout: Duration,
     /// For the second look. The default is the fast tier's.
     model: Option<String>,
@@ -42,8 +48,8 @@ impl Section for CompactConfig {
             min_reduction: fields.probability("minReduction", 0.15),
             min_result_chars: fields.count("minResultChars", 1_200),
             retained_chars: fields.count("retainedChars", 400),
-            max_candidates: fields.count("maxCandidates", 40),
-            max_summary_chars: fields.count("maxSummaryChars", 60_000),
+            max_candidates: fields.optional_count("maxCandidates"),
+            max_summary_chars: fields.optional_count("maxSummaryChars"),
             timeout: Duration::from_millis(fields.count("timeoutMs", 15_000)),
             model: fields.text("model"),
             effort: fields.choice("effort", Effort::Low, Effort::NAMES),
@@ -56,6 +62,10 @@ pub struct Span {
     pub conversation: Conversation,
     /// The length of all its texts, including those that are no entry of the conversation.
     pub chars: usize,
+    /// Its size as the host counts it, with the system text and the tools.
+    pub tokens: Option<u64>,
+    /// The size at which the host compacts by itself, or else the context window.
+    pub room: u64,
     pub has_instructions: bool,
     /// It holds an image, or other content whose length says nothing of its size.
     pub has_media: bool,
@@ -121,7 +131,7 @@ impl<'a> Plan<'a> {
             })
             .collect();
         candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.chars));
-        candidates.truncate(config.max_candidates);
+        candidates.truncate(config.max_candidates.unwrap_or((span.room / TOKENS_PER_CANDIDATE) as usize));
 
         let plan = Self { span, config, candidates };
         plan.finish(0..plan.candidates.len())?;
@@ -146,9 +156,9 @@ impl<'a> Plan<'a> {
         Ok(verdicts)
     }
 
-    /// `second_look` is the model's reply, if there was one.
-    pub fn conclude(&self, verdicts: &Verdicts, second_look: Option<&str>) -> Result<Compacted, Fallback> {
-        let agreed = second_look.map(|reply| questions::agreed(verdicts, reply)).unwrap_or_default();
+    /// `replies` answer the requests of the second look, in their order.
+    pub fn conclude(&self, verdicts: &Verdicts, replies: &[&str]) -> Result<Compacted, Fallback> {
+        let agreed = self.agreed(verdicts, replies);
         self.finish(verdicts.shorten.iter().copied().chain(agreed))
     }
 
@@ -159,12 +169,27 @@ impl<'a> Plan<'a> {
         if gain == 0 || (gain as f64) < self.config.min_reduction * chars_before as f64 {
             return Err(Fallback::TooLittleGain);
         }
-        if chars_after > self.config.max_summary_chars {
+        if self.is_too_large(&chosen, chars_after) {
             return Err(Fallback::TooLarge);
         }
         let shortened =
             chosen.iter().map(|result| (result.call.id.clone(), result.view(self.config.retained_chars)));
         Ok(Compacted { shortened: shortened.collect(), chars_before, chars_after })
+    }
+
+    fn is_too_large(&self, chosen: &[&Candidate], chars_after: usize) -> bool {
+        let saved = |result: &&Candidate| {
+            result.text.len().saturating_sub(result.view(self.config.retained_chars).len())
+        };
+        let tokens_saved = chosen.iter().map(saved).sum::<usize>() as u64 / BYTES_PER_TOKEN;
+        let tokens_left = self
+            .span
+            .tokens
+            .unwrap_or(0)
+            .saturating_sub(tokens_saved)
+            .max(chars_after as u64 / BYTES_PER_TOKEN);
+        tokens_left as f64 > MOST_LEFT * self.span.room as f64
+            || self.config.max_summary_chars.is_some_and(|most| chars_after > most)
     }
 }
 

@@ -26,6 +26,7 @@ pub const GENERATED_CHANCE: Phrase =
 
 pub const MODELS: Phrase = Phrase::new("Models: {0}", "모델: {0}");
 pub const ROUTES: Phrase = Phrase::new("Routes: {0}", "경로: {0}");
+pub const COMPACTION: Phrase = Phrase::new("Compaction: {0}", "압축: {0}");
 pub const TOOLS: Phrase = Phrase::new("Tools: {0}", "도구: {0}");
 pub const FAILED_ATTEMPTS: Phrase = Phrase::new("Failed attempts: {0}", "실패한 시도: {0}");
 pub const FAILED_TOOL: Phrase = Phrase::new("{0} (failed)", "{0} (실패)");
@@ -36,6 +37,9 @@ pub const MAJORITY: Phrase = Phrase::new("{0} (majority)", "{0} (다수결)");
 pub const DEFAULT_TIER: Phrase = Phrase::new("{0} (default tier)", "{0} (기본 등급)");
 pub const UNSURE_ROLE: Phrase = Phrase::new("{0} (unsure role)", "{0} (역할 불확실)");
 pub const CACHE_PENALTY: Phrase = Phrase::new("{0} (cache penalty)", "{0} (캐시 유지)");
+pub const LARGE_CONVERSATION: Phrase = Phrase::new("{0} (too large to switch)", "{0} (대화가 커서 유지)");
+pub const DOES_NOT_FIT: Phrase =
+    Phrase::new("{0} (too large for the first choice)", "{0} (선택한 모델에 비해 대화가 큼)");
 pub const UNAVAILABLE: Phrase = Phrase::new("{0} (first choice unavailable)", "{0} (선택한 모델 사용 불가)");
 pub const NO_ANSWER: Phrase = Phrase::new("{0} (no answer from Jev)", "{0} (Jev 응답 없음)");
 

@@ -15,8 +15,8 @@ impl Section for ReceiptConfig {
     }
 }
 
-/// `None` for a turn in which no model was asked.
-pub fn receipt(turn: Turn, routes: &[Decision], lang: Lang) -> Option<String> {
+/// `compaction` names the models that `compact` has asked. `None` for a turn in which no model was asked.
+pub fn receipt(turn: Turn, routes: &[Decision], compaction: &[String], lang: Lang) -> Option<String> {
     let models = turn.entries.iter().filter_map(Entry::reply).map(|reply| {
         let model = reply.model.as_deref().unwrap_or("?");
         reply.effort.as_ref().map_or(model.into(), |effort| format!("{model} ({effort})"))
@@ -33,6 +33,7 @@ pub fn receipt(turn: Turn, routes: &[Decision], lang: Lang) -> Option<String> {
     let rows = [
         (phrases::MODELS, tally(models)),
         (phrases::ROUTES, tally(routes.iter().map(|decision| decision.describe(lang)))),
+        (phrases::COMPACTION, tally(compaction.iter().cloned())),
         (phrases::TOOLS, tally(tools)),
         (phrases::FAILED_ATTEMPTS, tally(failures)),
     ];
@@ -86,13 +87,13 @@ mod tests {
         let routes = [Decision { route: Some(route), note: Note::Majority }];
         let turn = talk.turns().next().unwrap();
         let expected = "Models: big (high) ×2 · small ×1\nRoutes: quick → proposed (majority) ×1\n\
-            Tools: Bash ×2 · Bash (failed) ×1\nFailed attempts: 529 ×1";
-        assert_eq!(receipt(turn, &routes, Lang::En).unwrap(), expected);
-        assert_eq!(receipt(talk.turns().last().unwrap(), &[], Lang::Ko).unwrap(), "모델: older ×1");
+            Compaction: small ×1\nTools: Bash ×2 · Bash (failed) ×1\nFailed attempts: 529 ×1";
+        assert_eq!(receipt(turn, &routes, &["small".into()], Lang::En).unwrap(), expected);
+        assert_eq!(receipt(talk.turns().last().unwrap(), &[], &[], Lang::Ko).unwrap(), "모델: older ×1");
     }
 
     #[test]
     fn an_empty_turn_has_no_receipt() {
-        assert_eq!(receipt(conversation([request("a")]).turns().next().unwrap(), &[], Lang::En), None);
+        assert_eq!(receipt(conversation([request("a")]).turns().next().unwrap(), &[], &[], Lang::En), None);
     }
 }

@@ -1,5 +1,6 @@
 //! Chooses the model for a step, from Jev's view of the step's role and complexity.
 
+mod capacity;
 mod config;
 mod evidence;
 mod run;
@@ -8,6 +9,8 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::capacity::Load;
+use self::capacity::is_same_model;
 pub use self::config::{Effort, Mode, RouteConfig, Tier, VERIFICATION};
 pub use self::evidence::query;
 pub use self::run::{Routing, Step};
@@ -35,6 +38,10 @@ pub enum Note {
     DefaultTier,
     UnsureRole,
     CachePenalty,
+    /// Reading the conversation again would cost more than the cheaper model saves.
+    LargeConversation,
+    /// The conversation is larger than the chosen model's window.
+    DoesNotFit,
     Unavailable,
     JevError,
 }
@@ -60,6 +67,9 @@ pub struct Trail {
     step: Option<(String, u32)>,
     /// Jev has timed out in this request. It is not asked again, or each step would wait as long.
     pub jev_is_slow: bool,
+    /// As of the latest step.
+    #[serde(default)]
+    pub load: Load,
 }
 
 impl Trail {
@@ -78,15 +88,15 @@ impl Trail {
         !is_retry && !self.jev_is_slow && (self.decisions.is_empty() || mode == Mode::Step)
     }
 
-    /// `answers` is `None` if Jev failed. `own_model` is what the host would use.
-    pub fn decide(&mut self, answers: Option<&Answers>, own_model: &str, config: &RouteConfig) -> Decision {
+    /// `answers` is `None` if Jev failed.
+    pub fn decide(&mut self, answers: Option<&Answers>, config: &RouteConfig) -> Decision {
         let is_mid_request = !self.decisions.is_empty();
         let (route, note) = match answers.map(|answers| propose(answers, config)) {
             // A new request does not stay on a model that was chosen for another.
             None => (self.current().filter(|_| is_mid_request).cloned(), Note::JevError),
             Some(None) => (self.kept(is_mid_request, config), Note::UnsureRole),
             Some(Some(proposal)) => {
-                let current_model = self.current().map_or(own_model, |route| &route.model);
+                let current_model = self.current().map_or(&self.load.own_model, |route| &route.model);
                 let is_switch = !is_same_model(current_model, &proposal.route.model);
                 if self.unavailable.contains(&proposal.route.model) {
                     (self.kept(is_mid_request, config), Note::Unavailable)
@@ -97,7 +107,28 @@ impl Trail {
                 }
             }
         };
-        self.record(Decision { route, note })
+        let decision = self.weighed(Decision { route, note }, config);
+        self.record(decision)
+    }
+
+    /// The decision, unless the size of the conversation speaks against it.
+    fn weighed(&self, wanted: Decision, config: &RouteConfig) -> Decision {
+        let current = self.current().filter(|route| self.load.fits(route, config));
+        let note = if !self.load.is_worth_moving(current, wanted.route.as_ref(), config) {
+            Note::LargeConversation
+        } else if wanted.route.as_ref().is_some_and(|route| !self.load.fits(route, config)) {
+            Note::DoesNotFit
+        } else {
+            return wanted;
+        };
+        Decision { route: current.cloned(), note }
+    }
+
+    /// A step that is not classified keeps its route, but the conversation may have outgrown it.
+    pub fn leave_if_outgrown(&mut self, config: &RouteConfig) {
+        if self.current().is_some_and(|route| !self.load.fits(route, config)) {
+            self.record(Decision { route: None, note: Note::DoesNotFit });
+        }
     }
 
     /// The latest route's model gave no response, even after the host's retries. Chooses what to try next.
@@ -105,6 +136,7 @@ impl Trail {
         let failed = self.decisions.pop().and_then(|decision| decision.route);
         self.unavailable.extend(failed.map(|route| route.model));
         let route = self.kept(!self.decisions.is_empty(), config);
+        let route = route.filter(|route| self.load.is_worth_moving(self.current(), Some(route), config));
         self.record(Decision { route, note: Note::Unavailable })
     }
 
@@ -119,13 +151,8 @@ impl Trail {
             [Tier::Medium, Tier::Fast, Tier::Strong].map(|tier| config.resolve(&config.fallback_role, tier));
         let mut routes =
             self.current().cloned().into_iter().chain(fallbacks.into_iter().filter(|_| !is_mid_request));
-        routes.find(|route| !self.unavailable.contains(&route.model))
+        routes.find(|route| !self.unavailable.contains(&route.model) && self.load.fits(route, config))
     }
-}
-
-/// A full id such as `claude-opus-5-6` has its alias as one of its words.
-fn is_same_model(current: &str, wanted: &str) -> bool {
-    current == wanted || current.split('-').any(|word| word == wanted)
 }
 
 struct Proposal {
@@ -179,6 +206,8 @@ impl Decision {
             Note::DefaultTier => phrases::DEFAULT_TIER,
             Note::UnsureRole => phrases::UNSURE_ROLE,
             Note::CachePenalty => phrases::CACHE_PENALTY,
+            Note::LargeConversation => phrases::LARGE_CONVERSATION,
+            Note::DoesNotFit => phrases::DOES_NOT_FIT,
             Note::Unavailable => phrases::UNAVAILABLE,
             Note::JevError => phrases::NO_ANSWER,
         };

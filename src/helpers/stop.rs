@@ -79,10 +79,12 @@ impl Advisors {
         // Side by side, because there is no time to wait for Jev twice.
         thread::scope(|scope| {
             let advice = scope.spawn(|| self.judge_context(context.as_ref()?, stop, &reading, deadline));
-            let receipt =
-                receipt.and(turn).and_then(|turn| receipt::receipt(turn, &self.routes(), self.config.lang()));
-            let hint =
-                catch_unwind(AssertUnwindSafe(|| self.verify(verify.as_ref()?, stop, turn?, deadline)));
+            let receipt = receipt.and(turn).and_then(|turn| {
+                receipt::receipt(turn, &self.routes(), &self.take_compaction_calls(), self.config.lang())
+            });
+            let hint = catch_unwind(AssertUnwindSafe(|| {
+                self.verify(verify.as_ref()?, stop, &reading.conversation, deadline)
+            }));
             [receipt, hint.unwrap_or(None), advice.join().unwrap_or(None)].into_iter().flatten().collect()
         })
     }

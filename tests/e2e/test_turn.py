@@ -3,8 +3,9 @@
 import base64
 import json
 import re
+import time
 
-from harness import Call, Claude, Reply, Say, Scenario, Server
+from harness import Call, Calls, Claude, Reply, Say, Scenario, Server
 from stand_in_jev import StandInJev, choice, score
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -35,7 +36,7 @@ class Verify(TurnScenario):
 
         self.assertIn("No test has passed since the last change to app.py", hint(test, edit))
         self.assertEqual(hint(edit, test), "")
-        self.assertIn("app.py", hint(write, Call.shell("python3 -m unittest 2>&1 | tail -1")))
+        self.assertIn("app.py", hint(write, Call.shell("python3 -m unittest > /dev/null 2>&1; true")))
         self.assertEqual(hint(write, test), "")
 
         recalled = self.session.turn("/forestall verify").events[-1]["result"]
@@ -43,6 +44,24 @@ class Verify(TurnScenario):
         hint()
         self.assertEqual(len(self.model.requests), 4 * 3 + 1)
         self.assertNotIn("Verify the changes", json.dumps(self.model.requests))
+
+    def test_the_runners_summary_decides_when_the_exit_status_is_hidden(self):
+        self.workspace.write("test_app.py", "import unittest\nclass T(unittest.TestCase):\n def test(_): import app\n")
+        self.workspace.write("app.test.js", "require('node:test')('loads', () => require('./app.js'))\n")
+        self.start("verify")
+        for file, runner in [("app.py", "python3 -B -m unittest"), ("app.js", "node --test")]:
+            for form in ["{} 2>&1 | tail -20", "{} > run.log 2>&1; tail run.log"]:
+                for code, is_hinted in [("1", False), ("broken", True)]:
+                    steps = Call.shell(f"echo {code} > {file}"), Call.shell(form.format(runner)), Say()
+                    self.assertEqual(bool(self.session.turn("Go.", *steps).notices), is_hinted, steps)
+
+    def test_a_subagents_edits_and_tests_count(self):
+        self.workspace.write("test_app.py", "import unittest\nclass T(unittest.TestCase):\n def test(self): pass\n")
+        self.start("verify")
+        agent = Call("Agent", {"description": "Work", "prompt": "Work.", "run_in_background": False})
+        edit, test = Call.shell("echo pass > app.py"), Call.shell("python3 -m unittest 2>&1 | tail -3")
+        self.assertIn("app.py", "".join(self.session.turn("Go.", agent, edit, Say(), Say()).notices))
+        self.assertEqual(self.session.turn("Go.", edit, agent, test, Say(), Say()).notices, [])
 
     def test_with_a_key_jev_decides(self):
         self.start("verify", jev=lambda _, state: choice("suggest", 0.9 if "a.py" in state["changed_files"] else 0.7))
@@ -80,6 +99,17 @@ class Route(TurnScenario):
         before = {"current_role": "quick", "previous_prompt": "Plan it.", "previous_reply": "Done."}
         self.assertEqual(self.jev.states[-1], {"prompt": "And then?", **before})
         self.assertNotIn("system-reminder", json.dumps(self.jev.states))
+
+    def test_a_small_request_in_a_large_conversation_stays_on_its_model(self):
+        def jev(question, state):
+            return (always_quick if "commit" in state["prompt"] else by_last_step)(question, state)
+
+        self.start("route", "receipt", jev=jev)
+        self.session.turn("Plan it.", Say(tokens=300_000))
+        turn = self.session.turn("thanks, commit it", Say(tokens=20_000))
+        self.session.turn("thanks, commit it", Say())
+        self.assertEqual(self.families(self.model.requests), ["opus", "opus", "haiku"])
+        self.assertIn("planning → opus (too large to switch)", "".join(turn.notices))
 
     def test_a_subagents_steps_are_neither_routed_nor_on_the_receipt(self):
         self.start("route", "receipt", jev=always_quick)
@@ -132,6 +162,10 @@ def results(request):
     return [block["content"] for content in contents for block in content if block["type"] == "tool_result"]
 
 
+def agree_to_all(request):
+    return Say(json.dumps({"shorten": re.findall(r'"(r\d+)\\":', json.dumps(request["messages"]))}))
+
+
 class Compact(TurnScenario):
     def work(self, *more):
         self.model.on_side_request = lambda _: Say('<summary>{"shorten": ["r0"]}</summary>')
@@ -160,6 +194,25 @@ class Compact(TurnScenario):
             self.assertIn(text, sent)
         self.assertNotIn("Tool results shortened", sent)
 
+    def test_a_full_window_is_compacted_when_the_client_starts_it(self):
+        self.closing(StandInJev(self.workspace, lambda *_: choice("shorten", 0.9)))
+        self.workspace.forestall("install", "compact", "receipt")
+        claude = self.closing(Claude(self.workspace))
+        claude.model.on_side_request = agree_to_all
+        session = claude.start("bypassPermissions", "--model", "claude-sonnet-4-6")
+        files = [self.workspace.write(f"{n}.txt", f"Line of file {n}, which says little more.\n" * 70) for n in range(200)]
+        reads = [Call("Read", {"file_path": str(file)}) for file in files]
+        session.turn("Read them.", *(Calls(reads[n : n + 20]) for n in range(0, 200, 20)), Say(tokens=170_000))
+        before = results(claude.model.requests[-1])
+
+        started = time.monotonic()
+        turn = session.turn("Go on.", Say())
+        seconds, after = time.monotonic() - started, results(claude.model.requests[-1])
+        self.assertEqual(sum("characters omitted" in result for result in after), 199, self.workspace.log()[-1])
+        self.assertLess(len("".join(after)), len("".join(before)) / 5)
+        self.assertRegex("".join(turn.notices), rf"Compaction: claude-haiku\S+ ×{len(claude.model.side_requests)}")
+        print(f"{len(''.join(before))} characters of results became {len(''.join(after))} in {seconds:.1f} s")
+
     def assert_fell_back(self, after, reason):
         self.assertNotIn("characters omitted", json.dumps(after))
         self.assertIn("continued from a previous conversation", json.dumps(self.model.requests[-1]))
@@ -185,7 +238,8 @@ class JevDown(Scenario):
         claude = self.closing(Claude(self.workspace))
         session = claude.start("bypassPermissions")
         steps = Call.shell("seq 1 3000"), Call.shell("echo pass > main.py"), Say(tokens=312_000)
-        turns = [session.turn("Work.", *steps), session.turn("/compact"), session.turn("Go on.", Say())]
+        turns = [session.turn("Work.", *steps), session.turn("More.", Say())]
+        turns += [session.turn("/compact"), session.turn("Go on.", Say())]
         session.close()
         asked = [[body["model"], body.get("output_config"), body["messages"]] for body in claude.model.requests]
         steady = re.sub(r"toolu_\w+|[0-9a-f-]{36}", "ID", json.dumps(asked, indent=1))

@@ -39,9 +39,11 @@ async function tell($, event) {
 async function consult($, event) {
   const answer = await tell($, event);
   if (answer.needsMessages) return tell($, { ...event, messages: slim(await $.session.messages()) });
-  if (!answer.complete) return answer;
-  const completion = await $.model.complete(answer.complete).catch(error => ({ reason: String(error) }));
-  return tell($, { ...event, carry: answer.carry, completion });
+  /** @param {object} request */
+  const ask = request => $.model.complete(request).catch(error => ({ reason: String(error) }));
+  if (answer.complete) return tell($, { ...event, completion: await ask(answer.complete) });
+  if (!answer.completeAll) return answer;
+  return tell($, { ...event, carry: answer.carry, completions: await Promise.all(answer.completeAll.map(ask)) });
 }
 
 /**
@@ -122,7 +124,8 @@ export function register(on, options) {
 
   on('turn.step', async function* ($, e, next) {
     if (e.agentId) return yield* next(e);
-    let { route } = await consult($, { event: 'step', turnId: e.turnId, index: e.index, model: e.model });
+    const { tokens } = (await $.session.usage()).context;
+    let { route } = await consult($, { event: 'step', turnId: e.turnId, index: e.index, model: e.model, tokens });
     while (route) {
       await refresh($);
       const result = yield* next({ ...e, ...route });
@@ -157,11 +160,15 @@ export function register(on, options) {
   on('session.compact', async ($, e, next) => {
     if (e.agentId) return next(e);
     const sent = await $.session.messages({ as: 'api' });
+    const { tokens, window } = (await $.session.usage()).context;
     const { shortened, text } = await consult($, {
       event: 'compact',
       messages: slim(e.messages),
       blockTypes: [...new Set(sent.flatMap(message => blockTypes(message.content)))],
       instructions: e.instructions,
+      tokens,
+      window,
+      autoCompactAt,
     });
     if (!shortened) return next(e);
     if (text) $.ui.log(text);

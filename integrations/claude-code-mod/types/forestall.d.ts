@@ -6,18 +6,25 @@ import type { Command, Message, Route } from './engine';
 interface Fetched {
   messages?: Message[];
   completion?: object;
+  completions?: object[];
   carry?: unknown;
+}
+
+interface Size {
+  tokens?: number;
+  window: number;
+  autoCompactAt?: number;
 }
 
 export type Event = Fetched &
   (
     | { event: 'start' | 'stepFailed' }
-    | { event: 'status'; tokens?: number; window: number; autoCompactAt?: number; turnStartedAt?: number }
-    | { event: 'step'; turnId: string; index: number; model: string }
+    | ({ event: 'status'; turnStartedAt?: number } & Size)
+    | { event: 'step'; turnId: string; index: number; model: string; tokens?: number }
     | { event: 'complete'; hasDraft: boolean }
     | { event: 'command'; command: string; args: string }
     | { event: 'record'; text: string }
-    | { event: 'compact'; blockTypes: string[]; instructions?: string }
+    | ({ event: 'compact'; blockTypes: string[]; instructions?: string } & Size)
   );
 
 export interface Answer {
@@ -31,7 +38,9 @@ export interface Answer {
   /** The new text of tool results, by their calls' ids. */
   shortened?: Record<string, string>;
   needsMessages?: true;
-  /** A request for `$.model.complete`, and what to hand back with its reply. */
+  /** A request for `$.model.complete`. */
   complete?: object;
+  /** Several, to be made side by side, and what to hand back with their replies. */
+  completeAll?: object[];
   carry?: unknown;
 }

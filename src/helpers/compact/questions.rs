@@ -16,10 +16,14 @@ const REQUEST_CHARS: usize = 600;
 const REPLY_CHARS: usize = 1_000;
 const ARGUMENT_CHARS: usize = 200;
 
-const SECOND_LOOK_CHARS: usize = 60_000;
-/// Any more, and the model's view of each would be no wider than Jev's.
-const SECOND_LOOK_RESULTS: usize = 20;
-const SECOND_LOOK_TOKENS: u32 = 1_024;
+/// How much of a result the second look sees.
+const WIDE_VIEW_CHARS: usize = 12_000;
+/// The second look is made in batches, side by side. Each fits the smallest model, and is answered in a few seconds.
+const BATCH_BYTES: usize = 200_000;
+const BATCH_RESULTS: usize = 100;
+/// One batch is allowed for this many tokens of the window, which lets them cover a full one.
+const TOKENS_PER_BATCH: u64 = 32_000;
+const SECOND_LOOK_TOKENS: u32 = 4_096;
 const SECOND_LOOK: &str = "A coding assistant's conversation is being compacted. You get JSON with the user's latest \
     requests, the assistant's latest reply, and some old tool results, some of them with their middle omitted. A \
     shortened result keeps only a few lines from each end. Choose the results that the work ahead will not need, or \
@@ -57,19 +61,45 @@ impl Plan<'_> {
         queries
     }
 
-    /// `None` if nothing is in doubt.
-    pub fn second_look(&self, verdicts: &Verdicts, fast_model: &str, mask: &Mask) -> Option<ModelRequest> {
-        let share = SECOND_LOOK_CHARS.checked_div(looked_at(verdicts).count())?;
-        let results = looked_at(verdicts)
-            .filter_map(|place| Some((label(place), self.candidates.get(place)?.quote(share, mask))));
-        Some(ModelRequest {
+    /// Empty if nothing is in doubt.
+    pub fn second_look(&self, verdicts: &Verdicts, fast_model: &str, mask: &Mask) -> Vec<ModelRequest> {
+        let context = self.context(mask);
+        let quoted = |place| Some((label(place), self.candidates.get(place)?.quote(WIDE_VIEW_CHARS, mask)));
+        let request = |batch: Vec<usize>| ModelRequest {
             model: self.config.model.as_deref().unwrap_or(fast_model).into(),
             effort: Some(self.config.effort),
             system: SECOND_LOOK,
-            prompt: with_results(&self.context(mask), results).to_string(),
+            prompt: with_results(&context, batch.into_iter().filter_map(quoted)).to_string(),
             max_tokens: SECOND_LOOK_TOKENS,
             timeout_ms: Some(self.config.timeout.as_millis()),
-        })
+        };
+        self.batches(verdicts).into_iter().map(request).collect()
+    }
+
+    /// The doubtful results that the model would shorten. A reply counts only for the results of its own batch.
+    pub(super) fn agreed(&self, verdicts: &Verdicts, replies: &[&str]) -> Vec<usize> {
+        let named = |(batch, reply): (Vec<usize>, &&str)| {
+            let labels = labels_in(reply);
+            batch.into_iter().filter(move |place| labels.contains(&label(*place)))
+        };
+        self.batches(verdicts).into_iter().zip(replies).flat_map(named).collect()
+    }
+
+    fn batches(&self, verdicts: &Verdicts) -> Vec<Vec<usize>> {
+        let (mut batches, mut bytes) = (Vec::<Vec<usize>>::new(), 0);
+        for &place in &verdicts.doubtful {
+            let size = self.candidates.get(place).map_or(0, |result| result.view(WIDE_VIEW_CHARS).len());
+            bytes += size;
+            match batches.last_mut().filter(|batch| batch.len() < BATCH_RESULTS && bytes <= BATCH_BYTES) {
+                Some(batch) => batch.push(place),
+                None => {
+                    batches.push(vec![place]);
+                    bytes = size;
+                }
+            }
+        }
+        batches.truncate(self.span.room.div_ceil(TOKENS_PER_BATCH) as usize);
+        batches
     }
 
     fn context(&self, mask: &Mask) -> Value {
@@ -116,17 +146,12 @@ fn question(label: &str) -> Question {
     Question::choice(instructions, options)
 }
 
-fn looked_at(verdicts: &Verdicts) -> impl Iterator<Item = usize> {
-    verdicts.doubtful.iter().copied().take(SECOND_LOOK_RESULTS)
-}
-
-/// The doubtful results that the model would shorten. A reply that cannot be read agrees to nothing.
-pub fn agreed(verdicts: &Verdicts, reply: &str) -> Vec<usize> {
+/// A reply that cannot be read names nothing.
+fn labels_in(reply: &str) -> Vec<String> {
     #[derive(Default, Deserialize)]
     struct Reply {
         shorten: Vec<String>,
     }
     let object = reply.find('{').zip(reply.rfind('}')).and_then(|(start, end)| reply.get(start..=end));
-    let reply: Reply = object.and_then(|object| serde_json::from_str(object).ok()).unwrap_or_default();
-    looked_at(verdicts).filter(|place| reply.shorten.contains(&label(*place))).collect()
+    object.and_then(|object| serde_json::from_str::<Reply>(object).ok()).unwrap_or_default().shorten
 }

@@ -23,7 +23,14 @@ fn span(lengths: &[usize]) -> Span {
     };
     let entries = [request("Build it")].into_iter().chain(lengths.iter().chain(&[5_000]).map(result));
     let chars = lengths.iter().sum::<usize>() + 5_000;
-    Span { conversation: conversation(entries), chars, has_instructions: false, has_media: false }
+    Span {
+        conversation: conversation(entries),
+        chars,
+        tokens: None,
+        room: 167_000,
+        has_instructions: false,
+        has_media: false,
+    }
 }
 
 fn verdicts(plan: &Plan, answers: Value) -> Result<Verdicts, Fallback> {
@@ -52,8 +59,9 @@ fn jev_alone_shortens_only_what_it_is_sure_of_and_saw_whole() {
     let verdicts = verdicts(&plan, answers).unwrap();
     assert_eq!(verdicts, Verdicts { shorten: vec![2], doubtful: vec![0, 3, 4, 5] });
 
-    let shortened =
-        |reply| plan.conclude(&verdicts, reply).unwrap().shortened.into_keys().collect::<Vec<_>>();
+    let shortened = |reply: Option<&str>| {
+        plan.conclude(&verdicts, reply.as_slice()).unwrap().shortened.into_keys().collect::<Vec<_>>()
+    };
     assert_eq!(
         shortened(Some("```json\n{\"shorten\": [\"r0\", \"r1\", \"r0\", \"r99\"]}\n```")),
         ["2400", "9000"]
@@ -62,7 +70,7 @@ fn jev_alone_shortens_only_what_it_is_sure_of_and_saw_whole() {
         assert_eq!(shortened(reply), ["2400"]);
     }
 
-    let compacted = plan.conclude(&verdicts, None).unwrap();
+    let compacted = plan.conclude(&verdicts, &[]).unwrap();
     let text = format!("<{}\n[… 2000 characters omitted …]\n{}>", "나".repeat(239), "나".repeat(159));
     assert_eq!(compacted.chars_before - compacted.chars_after, 2_400 - text.chars().count());
     assert_eq!(compacted.shortened["2400"], text);
@@ -77,12 +85,16 @@ fn each_fallback_has_its_cause() {
     assert_eq!(cause(Span { has_media: true, ..span(&[9_000]) }), Some(Fallback::Media));
     assert_eq!(cause(span(&[])), Some(Fallback::TooLittleGain));
     assert_eq!(cause(span(&[1_300])), Some(Fallback::TooLittleGain));
-    assert_eq!(cause(Span { chars: 100_000, ..span(&[40_000]) }), Some(Fallback::TooLarge));
+    assert_eq!(cause(Span { tokens: Some(140_000), ..span(&[40_000]) }), None);
+    assert_eq!(cause(Span { tokens: Some(167_000), ..span(&[40_000]) }), Some(Fallback::TooLarge));
+    assert_eq!(cause(Span { chars: 100_000, room: 20_000, ..span(&[40_000]) }), Some(Fallback::TooLarge));
+    let limited = config(json!({"maxSummaryChars": 5_000}));
+    assert_eq!(Plan::new(&span(&[9_000]), &limited).err(), Some(Fallback::TooLarge));
 
     let span = span(&[9_000]);
     let plan = Plan::new(&span, &defaults).unwrap();
     assert_eq!(verdicts(&plan, json!({"r0": choice("keep", 1.0)})), Err(Fallback::TooLittleGain));
-    assert_eq!(plan.conclude(&verdicts(&plan, json!({})).unwrap(), None), Err(Fallback::TooLittleGain));
+    assert_eq!(plan.conclude(&verdicts(&plan, json!({})).unwrap(), &[]), Err(Fallback::TooLittleGain));
 }
 
 #[test]
@@ -102,13 +114,24 @@ fn queries_hold_ten_results_or_as_many_as_fit() {
 }
 
 #[test]
-fn the_second_look_is_wider_and_within_its_budget() {
-    let (span, config) = (span(&[9_000; 30]), config(json!({})));
-    let plan = Plan::new(&span, &config).unwrap();
-    assert!(plan.second_look(&Verdicts::default(), "haiku", &Mask::default()).is_none());
+fn the_candidates_and_the_second_look_grow_with_the_window() {
+    let config = config(json!({}));
+    let looked_at = |room| {
+        let span = Span { room, ..span(&[3_000; 150]) };
+        let plan = Plan::new(&span, &config).unwrap();
+        assert!(plan.second_look(&Verdicts::default(), "haiku", &Mask::default()).is_empty());
+        let requests = plan.second_look(&verdicts(&plan, json!({})).unwrap(), "haiku", &Mask::default());
+        let results = requests.iter().map(|request| request.prompt.matches('나').count() / 2_998);
+        (plan.candidates.len(), results.collect::<Vec<_>>())
+    };
+    assert_eq!(looked_at(70_000), (140, vec![22; 3]));
+    assert_eq!(looked_at(967_000), (150, [vec![22; 6], vec![18]].concat()));
+}
 
-    let verdicts = verdicts(&plan, json!({})).unwrap();
-    let request = plan.second_look(&verdicts, "haiku", &Mask::default()).unwrap();
-    assert_eq!((&*request.model, request.prompt.matches('나').count()), ("haiku", 20 * 2_998));
-    assert_eq!(questions::agreed(&verdicts, r#"{"shorten": ["r19", "r20"]}"#), [19]);
+#[test]
+fn a_reply_counts_only_for_the_results_that_its_request_showed() {
+    let (span, config) = (span(&[3_000; 30]), config(json!({})));
+    let plan = Plan::new(&span, &config).unwrap();
+    let (verdicts, reply) = (verdicts(&plan, json!({})).unwrap(), r#"{"shorten": ["r21", "r22"]}"#);
+    assert_eq!([plan.agreed(&verdicts, &[reply, ""]), plan.agreed(&verdicts, &["", reply])], [[21], [22]]);
 }

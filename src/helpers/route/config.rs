@@ -1,5 +1,6 @@
 //! Tiers, roles and thresholds.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -99,6 +100,9 @@ pub struct RouteConfig {
     pub(super) strong_min: f64,
     pub(super) tier_majority: f64,
     pub(super) cache_penalty: f64,
+    pub(super) max_switch_tokens: u64,
+    /// Context windows in tokens, by model.
+    pub(super) windows: BTreeMap<String, u64>,
     pub(super) fallback_role: String,
     tiers: [Setting; 3],
     roles: Vec<Role>,
@@ -116,6 +120,8 @@ impl Section for RouteConfig {
             strong_min: fields.probability("strongMin", 0.67),
             tier_majority: fields.probability("tierMajority", 0.5),
             cache_penalty: fields.probability("cachePenalty", 0.15),
+            max_switch_tokens: fields.count("maxSwitchTokens", 60_000),
+            windows: fields.object("windows", read_windows),
             fallback_role: DEFAULT_ROLE.into(),
             tiers: fields.object("tiers", read_tiers),
             roles: fields.object("roles", read_roles),
@@ -128,6 +134,11 @@ impl Section for RouteConfig {
         }
         config
     }
+}
+
+fn read_windows(fields: &mut Fields<'_>) -> BTreeMap<String, u64> {
+    let models = fields.keys().into_iter();
+    models.filter_map(|model| fields.optional_count(&model).map(|tokens| (model, tokens))).collect()
 }
 
 fn read_tiers(fields: &mut Fields<'_>) -> [Setting; 3] {

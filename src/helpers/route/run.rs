@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::helpers::advisors::{Advisors, from_now};
-use crate::helpers::route::{self, Decision, Route, RouteConfig, Trail};
+use crate::helpers::route::{self, Decision, Load, Route, RouteConfig, Trail};
 use crate::jev::{self, Exchange};
 use crate::session::Conversation;
 use crate::store::Section;
@@ -14,7 +14,7 @@ const PART: &str = RouteConfig::NAME;
 pub struct Step {
     pub turn: String,
     pub index: u32,
-    pub own_model: String,
+    pub load: Load,
 }
 
 pub enum Routing {
@@ -28,11 +28,12 @@ impl Advisors {
     pub fn route_step(&self, step: &Step, conversation: Option<&Conversation>) -> Routing {
         let Some(config) = self.config.helper::<RouteConfig>() else { return Routing::Decided(None) };
         let mut trail: Trail = self.recall(PART).unwrap_or_default();
-        if trail.begin(&step.turn, step.index, config.mode) {
+        let is_classified = trail.begin(&step.turn, step.index, config.mode);
+        trail.load = step.load.clone();
+        if is_classified {
             let Some(conversation) = conversation else { return Routing::NeedsConversation };
             let exchange = self.classify(conversation, trail.current().map(|route| &*route.role), &config);
-            let decision =
-                trail.decide(exchange.as_ref().and_then(Exchange::answered), &step.own_model, &config);
+            let decision = trail.decide(exchange.as_ref().and_then(Exchange::answered), &config);
             if let Some(exchange) = exchange {
                 trail.jev_is_slow = exchange.error == Some(jev::Error::TimedOut);
                 self.log(
@@ -42,6 +43,7 @@ impl Advisors {
                 );
             }
         }
+        trail.leave_if_outgrown(&config);
         Routing::Decided(self.follow(&trail))
     }
 
@@ -65,7 +67,7 @@ impl Advisors {
     ) -> (Decision, Option<Exchange>) {
         let config = self.config.section::<RouteConfig>();
         let exchange = self.classify(conversation, None, &config);
-        let decision = Trail::default().decide(exchange.as_ref().and_then(Exchange::answered), "", &config);
+        let decision = Trail::default().decide(exchange.as_ref().and_then(Exchange::answered), &config);
         if let Some(exchange) = &exchange {
             self.log(helper, "question", &json!({"decision": decision, "jev": exchange.without_state()}));
         }

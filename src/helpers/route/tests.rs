@@ -20,11 +20,17 @@ struct Router {
     trail: Trail,
     config: RouteConfig,
     steps: u32,
+    load: Load,
 }
 
 impl Router {
     fn new(section: Value) -> Self {
-        Self { trail: Trail::default(), config: config(section), steps: 0 }
+        Self {
+            trail: Trail::default(),
+            config: config(section),
+            steps: 0,
+            load: Load { own_model: "claude-opus-5-6".into(), tokens: 0 },
+        }
     }
 
     /// The next step of a turn, and how it is shown.
@@ -33,7 +39,8 @@ impl Router {
         assert!(self.trail.begin(turn, self.steps, self.config.mode));
         let query = query(&conversation([request("go")]), None, &self.config, &Mask::default()).unwrap();
         let answers = answers.map(|answers| Answers::read(&query, &answers));
-        self.trail.decide(answers.as_ref(), "claude-opus-5-6", &self.config).describe(Lang::En)
+        self.trail.load = self.load.clone();
+        self.trail.decide(answers.as_ref(), &self.config).describe(Lang::En)
     }
 
     fn step(&mut self, turn: &str, role: &str, confidence: f64, levels: [f64; 3]) -> String {
@@ -107,6 +114,46 @@ fn the_cache_penalty_holds_back_only_an_unsure_switch_in_mid_request() {
         "review → opus (majority)"
     );
     assert_eq!(second(json!({"cachePenalty": 0.9}), "a", "review", 1.0, COMPLEX), "review → opus");
+}
+
+#[test]
+fn a_large_conversation_moves_only_to_a_stronger_model() {
+    let mut router = Router::new(json!({}));
+    router.load.tokens = 60_001;
+    assert_eq!(router.step("a", "quick", 1.0, TRIVIAL), "session's model (too large to switch)");
+    assert_eq!(router.step("b", "none", 1.0, TRIVIAL), "session's model (too large to switch)");
+    router.load.own_model = "claude-sonnet-5-6".into();
+    assert_eq!(router.step("c", "review", 1.0, COMPLEX), "review → opus");
+    assert_eq!(router.step("d", "quick", 1.0, TRIVIAL), "review → opus (too large to switch)");
+    assert_eq!(router.answered("e", None), "review → opus (too large to switch)");
+    assert_eq!(router.failed(), "session's model (first choice unavailable)");
+    router.load.tokens = 60_000;
+    assert_eq!(router.step("f", "quick", 1.0, TRIVIAL), "quick → haiku");
+}
+
+#[test]
+fn no_model_gets_a_conversation_that_it_cannot_hold() {
+    let shown = |model: &str, tokens| {
+        let mut router = Router::new(json!({
+            "maxSwitchTokens": 1_000_000, "windows": {"local": 64_000}, "tiers": {"fast": {"model": model}},
+        }));
+        router.load.tokens = tokens;
+        router.step("a", "quick", 1.0, TRIVIAL)
+    };
+    for (model, tokens) in
+        [("haiku", 170_000), ("claude-opus-4-6", 300_000), ("local", 40_000), ("sonnet", 990_000)]
+    {
+        assert_eq!(shown(model, tokens), "session's model (too large for the first choice)");
+    }
+    for (model, tokens) in [("haiku", 160_000), ("claude-opus-4-6[1m]", 300_000), ("local", 30_000)] {
+        assert_eq!(shown(model, tokens), format!("quick → {model}"));
+    }
+
+    let mut router = Router::new(json!({"mode": "request"}));
+    router.step("a", "quick", 1.0, TRIVIAL);
+    router.trail.load.tokens = 190_000;
+    router.trail.leave_if_outgrown(&router.config);
+    assert_eq!(router.trail.current(), None);
 }
 
 #[test]

@@ -10,13 +10,14 @@ use crate::helpers::route::VERIFICATION;
 use crate::helpers::verify::{self, Evidence, VerifyConfig};
 use crate::helpers::{Advisors, Stop};
 use crate::jev;
-use crate::session::Turn;
+use crate::session::{Conversation, Turn};
 use crate::store::Section;
 use crate::world::World;
 use crate::world::disk::real::RealDisk;
 use crate::world::environment::Environment;
 
 const PART: &str = VerifyConfig::NAME;
+const PUT_OFF: &str = "verify-later";
 
 /// The last hint's request.
 #[derive(Serialize, Deserialize)]
@@ -31,19 +32,24 @@ impl Advisors {
         &self,
         config: &VerifyConfig,
         stop: &Stop,
-        turn: Turn,
+        conversation: &Conversation,
         deadline: Instant,
     ) -> Option<String> {
         // A turn that goes on after a stop may have answered the hint that it got there.
         self.take_fresh_request();
+        let turn = self.turn_to_verify(stop, conversation)?;
         let role =
             self.routes().into_iter().next().and_then(|decision| decision.route).map(|route| route.role);
-        if !verify::is_eligible(turn) || stop.busy_agents > 0 || role.as_deref() == Some(VERIFICATION) {
+        if !verify::is_eligible(turn) || role.as_deref() == Some(VERIFICATION) {
             return None;
         }
         let world =
             World::new(Environment::of_this_process(stop.directory.clone()), Rc::new(RealDisk::default()));
-        let evidence = Evidence::of(turn, &world)?;
+        let delegated = match turn.request.at {
+            Some(start) => stop.transcript.delegated(start, deadline)?,
+            None => Vec::new(),
+        };
+        let evidence = Evidence::of(verify::in_order(turn, &delegated), &world)?;
         let lang = self.config.lang();
         let hint = match self.jev() {
             Err(jev::Error::NoKey) => verify::hint_from_code(&evidence, lang),
@@ -58,6 +64,19 @@ impl Advisors {
         }?;
         self.remember(PART, &Prepared { request: hint.request, fresh: true });
         Some(hint.message)
+    }
+
+    /// A request whose subagents work on in the background is judged when the turn ends that reports the last of them.
+    fn turn_to_verify<'a>(&self, stop: &Stop, conversation: &'a Conversation) -> Option<Turn<'a>> {
+        if stop.busy_agents > 0 {
+            self.remember(PUT_OFF, &true);
+            return None;
+        }
+        if self.recall::<bool>(PUT_OFF).is_none() {
+            return conversation.turns().next();
+        }
+        self.forget(PUT_OFF);
+        conversation.since_last_asked()
     }
 
     /// The request to offer at the end of a turn. Each is offered once.

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use super::*;
 use crate::jev::stand_in::choice;
 use crate::session::testing::*;
-use crate::session::{Conversation, Ending};
+use crate::session::{Action, Conversation, Ending};
 use crate::world::World;
 use crate::world::disk::memory::MemoryDisk;
 use crate::world::environment::Environment;
@@ -21,7 +21,7 @@ fn evidence(talk: &Conversation) -> Option<Evidence> {
     let environment = Environment::new(Flavor::Posix, Some("/p".into()), |name| {
         (name == "CLAUDE_PROJECT_DIR").then(|| "/p".into())
     });
-    Evidence::of(talk.turns().next().unwrap(), &World::new(environment, Rc::new(disk)))
+    Evidence::of(talk.turns().next().unwrap().calls(), &World::new(environment, Rc::new(disk)))
 }
 
 fn is_hinted(calls: &[Entry]) -> bool {
@@ -77,6 +77,70 @@ fn a_tested_change_and_a_change_to_no_source_are_not() {
         assert!(!is_hinted(&story), "{story:?}");
     }
     assert!(evidence(&talk([bash("ls"), edit("/tmp/t.py")])).is_none());
+}
+
+const PASSED: &str = "test result: ok. 12 passed; 0 failed";
+const FAILED: &str = "test result: FAILED. 11 passed; 1 failed";
+const NONE_RAN: &str = "test result: ok. 0 passed; 0 failed";
+
+fn printing(command: &str, output: &str) -> Entry {
+    bash(command).ended(Ending::Succeeded, output)
+}
+
+#[test]
+fn the_summary_decides_where_the_status_says_nothing() {
+    let stories: [fn(&str) -> Vec<Entry>; 7] = [
+        |output| vec![printing("cargo test 2>&1 | tail -20", output)],
+        |output| vec![printing("cargo test > log; tail log", output)],
+        |output| vec![printing("./ci.sh", output)],
+        |output| vec![bash("cargo test; git commit -m x").ended(Ending::Failed, output)],
+        |output| vec![bash("cargo test > /tmp/run.log; echo done"), printing("tail /tmp/run.log", output)],
+        |output| vec![printing("cargo test | tail", output), bash("cargo fmt && npx prettier --write a.js")],
+        |output| {
+            let read = call("Read", json!({}), Action::Read("/tmp/tasks/b1.output".into()));
+            let started =
+                bash("cargo test").ended(Ending::Backgrounded, "Output goes to /tmp/tasks/b1.output.");
+            vec![started, read.ended(Ending::Succeeded, output)]
+        },
+    ];
+    for story in stories {
+        let hinted = [PASSED, FAILED, NONE_RAN, ""]
+            .map(|output| is_hinted(&[vec![edit("/p/a.py")], story(output)].concat()));
+        assert_eq!(hinted, [false, true, true, true], "{:?}", story(""));
+    }
+}
+
+#[test]
+fn a_summary_counts_only_for_the_run_that_printed_it() {
+    let (changed, logged) = (|| edit("/p/a.py"), || bash("cargo test > run.log; echo done"));
+    assert!(is_hinted(&[changed(), printing("cat old.log", PASSED)]));
+    assert!(is_hinted(&[changed(), logged(), printing("cat old.log", PASSED)]));
+    assert!(is_hinted(&[logged(), changed(), printing("cat run.log", PASSED)]));
+    assert!(is_hinted(&[changed(), printing("./deploy.sh", "OK")]));
+    assert!(is_hinted(&[changed(), printing("cargo test nothing", NONE_RAN)]));
+    assert!(!is_hinted(&[changed(), printing("cargo test", FAILED)]));
+
+    let doc_tests = format!("   Doc-tests p\n\nrunning 0 tests\n\n{NONE_RAN}");
+    assert!(!is_hinted(&[changed(), printing("cargo test -p p 2>&1 | tail -5", &doc_tests)]));
+    assert!(is_hinted(&[changed(), printing("cargo test nothing 2>&1 | tail -5", &doc_tests)]));
+    assert!(is_hinted(&[changed(), printing("cargo test | tail -9", &format!("{NONE_RAN}\n{doc_tests}"))]));
+}
+
+#[test]
+fn a_formatter_is_no_change_but_a_fixer_is() {
+    let after_tests = |command| is_hinted(&[edit("/p/a.py"), bash("pytest"), bash(command)]);
+    for command in [
+        "black a.py",
+        "uv run ruff format a.py",
+        "python3 -m isort a.py",
+        "gofmt -w a.go",
+        "npm run format:all",
+    ] {
+        assert!(!after_tests(command), "{command}");
+    }
+    for command in ["ruff check --fix a.py", "sed -i s/a/b/ format a.py", "black a.py; echo >> a.py"] {
+        assert!(after_tests(command), "{command}");
+    }
 }
 
 #[test]

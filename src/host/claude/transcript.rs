@@ -10,12 +10,14 @@ pub(super) mod vocabulary;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use jiff::Timestamp;
 
 use self::backwards::LinesFromEnd;
 use self::builder::Builder;
 use self::row::Row;
-use crate::session::{Conversation, Entry, History, RECENT_REQUESTS, Transcript};
+use crate::session::{Call, Conversation, Entry, History, RECENT_REQUESTS, Transcript};
 
 /// No history is read from a larger file, because a delete is waiting on it.
 const MAX_HISTORY_BYTES: u64 = 32 << 20;
@@ -46,17 +48,25 @@ impl Transcript for TranscriptFile {
     fn history(&self, deadline: Instant) -> Option<History> {
         let (mut started, mut calls) = (None, Vec::new());
         for path in [self.0.clone()].into_iter().chain(self.subagent_files()?) {
-            let file = open(&path)
-                .filter(|file| file.metadata().is_ok_and(|meta| meta.len() <= MAX_HISTORY_BYTES))?;
-            let rows = rows(file).take_while(|_| Instant::now() < deadline);
-            let entries = Builder::entries(rows.inspect(|row| started = started.or(row.at())));
-            calls.extend(entries.into_iter().filter_map(|entry| match entry {
-                Entry::Call(call) => Some(call),
-                _ => None,
-            }));
+            calls.extend(calls_in(&path, deadline, |row| started = started.or(row.at()))?);
         }
         calls.sort_by_key(|call| call.at);
         (Instant::now() < deadline).then_some(History { started: started?, calls })
+    }
+
+    fn delegated(&self, since: Timestamp, deadline: Instant) -> Option<Vec<Call>> {
+        // Some file systems keep times only to two seconds.
+        let start =
+            UNIX_EPOCH + Duration::from_secs(since.as_second().saturating_sub(2).max(0).unsigned_abs());
+        let is_older = |path: &PathBuf| {
+            let modified = fs::metadata(path).and_then(|meta| meta.modified());
+            modified.is_ok_and(|modified| modified < start)
+        };
+        let mut calls = Vec::new();
+        for path in self.subagent_files()?.iter().filter(|path| !is_older(path)) {
+            calls.extend(calls_in(path, deadline, |_| {})?.filter(|call| call.at >= Some(since)));
+        }
+        (Instant::now() < deadline).then_some(calls)
     }
 }
 
@@ -75,6 +85,14 @@ impl TranscriptFile {
         };
         Some(paths.into_iter().filter(|path| path.extension().is_some_and(|end| end == "jsonl")).collect())
     }
+}
+
+fn calls_in(path: &Path, deadline: Instant, see: impl FnMut(&Row)) -> Option<impl Iterator<Item = Call>> {
+    let file = open(path).filter(|file| file.metadata().is_ok_and(|meta| meta.len() <= MAX_HISTORY_BYTES))?;
+    let entries = Builder::entries(rows(file).take_while(|_| Instant::now() < deadline).inspect(see));
+    Some(
+        entries.into_iter().filter_map(|entry| if let Entry::Call(call) = entry { Some(call) } else { None }),
+    )
 }
 
 /// Only a regular file: opening a FIFO would block.

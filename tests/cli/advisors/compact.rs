@@ -21,18 +21,23 @@ fn shortened(answer: &Value) -> Vec<&str> {
 #[test]
 fn a_result_that_jev_saw_in_part_needs_the_second_look() {
     let jev = StandIn::answering(|_, _| choice("shorten", 0.9));
-    let (talk, event) = (Talk::with_jev(on(), &jev), event("x", &[2_400, 5_000]));
+    let config = merged(on(), json!({"receipt": {"enabled": true}}));
+    let (mut talk, event) = (Talk::with_jev(config, &jev), event("x", &[2_400, 5_000]));
     let first = talk.tell(event.clone());
-    assert_eq!([&first["complete"]["model"], &first["complete"]["effort"]], ["haiku", "low"]);
+    assert_eq!([&first["completeAll"][0]["model"], &first["completeAll"][0]["effort"]], ["haiku", "low"]);
 
-    let second = |completion| {
-        talk.tell(merged(event.clone(), json!({"carry": first["carry"], "completion": completion})))
+    let second = |completion: Value| {
+        talk.tell(merged(event.clone(), json!({"carry": first["carry"], "completions": [completion]})))
     };
     assert_eq!(shortened(&second(json!({"reason": "aborted"}))), ["0"]);
     let agreed = second(json!({"text": "{\"shorten\": [\"r0\"]}", "model": "small"}));
     assert_eq!(shortened(&agreed), ["0", "1"]);
     assert!(agreed["text"].as_str().unwrap().ends_with("Second look: small."));
     assert_eq!(jev.received().len(), 1);
+
+    talk.request("Go on").reply("Done.", 1);
+    assert!(talk.stop(json!({})).ends_with("Compaction: haiku (failed) ×1 · small ×1"));
+    assert!(!talk.stop(json!({})).contains("Compaction"));
 }
 
 #[test]

@@ -29,7 +29,19 @@ class Call:
         return Call(tool, {"command": command, "description": "Run a step"})
 
 
-Step = Say | Call
+@dataclass(frozen=True)
+class Calls:
+    """A reply that calls several tools at once."""
+
+    calls: list[Call]
+    tokens: int = 1000
+
+
+Step = Say | Call | Calls
+
+
+def calls_of(step: Step) -> list[Call]:
+    return step.calls if isinstance(step, Calls) else [step] if isinstance(step, Call) else []
 
 
 class StandInModel(Server):
@@ -72,17 +84,16 @@ class StandInModel(Server):
 
     def _reply(self, request: Request, step: Step) -> Reply:
         number = f"{self._server.server_port}_{len(self.received)}"
-        block: Json = (
-            {"type": "text", "text": step.text}
-            if isinstance(step, Say)
-            else {"type": "tool_use", "id": f"toolu_{number}", "name": step.tool, "input": step.input}
-        )
+        blocks: list[Json] = [
+            {"type": "tool_use", "id": f"toolu_{number}_{place}", "name": call.tool, "input": call.input}
+            for place, call in enumerate(calls_of(step))
+        ]
         message = {
             "id": f"msg_{number}",
             "type": "message",
             "role": "assistant",
             "model": request.body.get("model"),
-            "content": [block],
+            "content": [{"type": "text", "text": step.text}] if isinstance(step, Say) else blocks,
             "stop_reason": "end_turn" if isinstance(step, Say) else "tool_use",
             "stop_sequence": None,
             "usage": {"input_tokens": step.tokens, "output_tokens": 1},
@@ -91,15 +102,15 @@ class StandInModel(Server):
 
 
 def _stream(message: Json) -> Iterator[Json]:
-    [block] = message["content"]
-    if block["type"] == "text":
-        start, delta = {**block, "text": ""}, {"type": "text_delta", "text": block["text"]}
-    else:
-        start = {**block, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
     yield {"type": "message_start", "message": {**message, "content": [], "stop_reason": None}}
-    yield {"type": "content_block_start", "index": 0, "content_block": start}
-    yield {"type": "content_block_delta", "index": 0, "delta": delta}
-    yield {"type": "content_block_stop", "index": 0}
+    for index, block in enumerate(message["content"]):
+        if block["type"] == "text":
+            start, delta = {**block, "text": ""}, {"type": "text_delta", "text": block["text"]}
+        else:
+            start = {**block, "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        yield {"type": "content_block_start", "index": index, "content_block": start}
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
     yield {"type": "message_delta", "delta": {"stop_reason": message["stop_reason"]}, "usage": message["usage"]}
     yield {"type": "message_stop"}

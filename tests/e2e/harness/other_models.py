@@ -2,7 +2,7 @@
 
 import json
 
-from .model import Say, StandInModel, Step
+from .model import Say, StandInModel, Step, calls_of
 from .server import Json, Reply, Request
 
 
@@ -15,16 +15,17 @@ class ResponsesModel(StandInModel):
 
     def _reply(self, request: Request, step: Step) -> Reply:
         name = f"item_{len(self.received)}"
-        item: Json = (
-            {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step.text}]}
-            if isinstance(step, Say)
-            else {"type": "function_call", "call_id": name, "name": step.tool, "arguments": json.dumps(step.input)}
-        )
+        items: list[Json] = [
+            {"type": "function_call", "call_id": f"{name}_{at}", "name": call.tool, "arguments": json.dumps(call.input)}
+            for at, call in enumerate(calls_of(step))
+        ]
+        if isinstance(step, Say):
+            items = [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step.text}]}]
         usage = {"input_tokens": step.tokens, "output_tokens": 1, "total_tokens": step.tokens + 1}
         return Reply.events(
             [
                 {"type": "response.created", "response": {"id": name}},
-                {"type": "response.output_item.done", "item": item},
+                *({"type": "response.output_item.done", "item": item} for item in items),
                 {"type": "response.completed", "response": {"id": name, "usage": usage}},
             ]
         )
@@ -39,11 +40,10 @@ class GeminiModel(StandInModel):
         return "\n".join(map(str, result.values()))
 
     def _reply(self, request: Request, step: Step) -> Reply:
-        part: Json = (
-            {"text": step.text} if isinstance(step, Say) else {"functionCall": {"name": step.tool, "args": step.input}}
-        )
+        calls: list[Json] = [{"functionCall": {"name": call.tool, "args": call.input}} for call in calls_of(step)]
+        parts = [{"text": step.text}] if isinstance(step, Say) else calls
         body = {
-            "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+            "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
             "usageMetadata": {"promptTokenCount": step.tokens, "totalTokenCount": step.tokens + 1},
         }
         return Reply.events([body]) if "stream" in request.path else Reply.json(body)

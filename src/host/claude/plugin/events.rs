@@ -1,13 +1,13 @@
-//! What the mod and the binary say to each other. `mod/types/forestall.d.ts` has the same shapes.
+//! What the mod and the binary say to each other. `types/forestall.d.ts` has the same shapes.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::messages::{self, Message};
+use super::messages::{self, Message, Size};
 use crate::helpers::commands::{PSST, Reaction, SlashCommand};
 use crate::helpers::compact::{Compaction, Verdicts};
 use crate::helpers::context::Gauge;
-use crate::helpers::route::{Route, Routing, Step};
+use crate::helpers::route::{Load, Route, Routing, Step};
 use crate::helpers::{Advisors, ModelReply, ModelRequest};
 use crate::host::json;
 use crate::store::Display;
@@ -25,15 +25,15 @@ enum Event {
     Start,
     /// What should the bottom row show, and which commands should there be?
     Status {
-        tokens: Option<u64>,
-        window: Option<u64>,
-        auto_compact_at: Option<u64>,
+        #[serde(flatten)]
+        size: Size,
         turn_started_at: Option<i64>,
     },
     Step {
         turn_id: String,
         index: u32,
         model: String,
+        tokens: Option<u64>,
         messages: Option<Vec<Message>>,
     },
     StepFailed,
@@ -55,7 +55,10 @@ enum Event {
         block_types: Vec<String>,
         instructions: Option<String>,
         carry: Option<Verdicts>,
-        completion: Option<Completion>,
+        #[serde(default)]
+        completions: Vec<Completion>,
+        #[serde(flatten)]
+        size: Size,
     },
 }
 
@@ -93,7 +96,7 @@ fn answer(advisors: &Advisors, event: Event) -> Option<Value> {
             super::refresh(advisors.home());
             json!({})
         }
-        Event::Status { tokens, window, auto_compact_at, turn_started_at } => {
+        Event::Status { size: Size { tokens, window, auto_compact_at }, turn_started_at } => {
             let context = tokens.and_then(|size| {
                 let gauge = Gauge { size, window, auto_compact_at };
                 advisors
@@ -106,8 +109,9 @@ fn answer(advisors: &Advisors, event: Event) -> Option<Value> {
                 .reduce(|route, context| route + " · " + &context);
             json!({"tail": tail, "commands": advisors.slash_commands().iter().map(command).collect::<Value>()})
         }
-        Event::Step { turn_id, index, model, messages } => {
-            let step = Step { turn: turn_id, index, own_model: model };
+        Event::Step { turn_id, index, model, tokens, messages } => {
+            let step =
+                Step { turn: turn_id, index, load: Load { own_model: model, tokens: tokens.unwrap_or(0) } };
             match advisors.route_step(&step, messages.map(messages::conversation).as_ref()) {
                 Routing::NeedsConversation => json!({"needsMessages": true}),
                 Routing::Decided(route) => routed(&route?),
@@ -128,12 +132,14 @@ fn answer(advisors: &Advisors, event: Event) -> Option<Value> {
             advisors.slash_commands().iter().find(|command| command.name == PSST)?;
             json!({"text": messages::without_arguments(&text, PSST)?})
         }
-        Event::Compact { messages, block_types, instructions, carry, completion } => {
-            let span = messages::span(messages, &block_types, instructions.as_deref());
-            match advisors.compact(&span, carry.zip(completion.map(Into::into)))? {
+        Event::Compact { messages, block_types, instructions, carry, completions, size } => {
+            let span = messages::span(messages, &block_types, instructions.as_deref(), &size);
+            match advisors
+                .compact(&span, carry.zip(Some(completions.into_iter().map(Into::into).collect())))?
+            {
                 Compaction::Done { shortened, notice } => json!({"shortened": shortened, "text": notice}),
-                Compaction::SecondLook(request, verdicts) => {
-                    json!({"complete": completion_request(&request), "carry": verdicts})
+                Compaction::SecondLook(requests, verdicts) => {
+                    json!({"completeAll": requests.iter().map(completion_request).collect::<Value>(), "carry": verdicts})
                 }
             }
         }
@@ -155,8 +161,12 @@ fn completion_request(request: &ModelRequest) -> Value {
 
 /// The mod passes our objects on as they are, and to Claude Code a null is not an absence.
 fn drop_nulls(value: &mut Value) {
-    if let Value::Object(fields) = value {
-        fields.retain(|_, field| !field.is_null());
-        fields.values_mut().for_each(drop_nulls);
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
     }
 }

@@ -11,6 +11,17 @@ use crate::session::{Call, Conversation, Ending, Entry, Outcome, Reply};
 const TEXTUAL: &[&str] =
     &["text", "thinking", "redacted_thinking", "tool_use", "tool_result", "tool_reference"];
 
+const SMALLEST_WINDOW: u64 = 200_000;
+
+/// The conversation's size and limits, in tokens.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Size {
+    pub tokens: Option<u64>,
+    pub window: Option<u64>,
+    pub auto_compact_at: Option<u64>,
+}
+
 /// Thinking and images are not in it.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -51,7 +62,7 @@ pub fn conversation(messages: Vec<Message>) -> Conversation {
 }
 
 /// `block_types` are those of the conversation as it is sent to the model.
-pub fn span(messages: Vec<Message>, block_types: &[String], instructions: Option<&str>) -> Span {
+pub fn span(messages: Vec<Message>, block_types: &[String], instructions: Option<&str>, size: &Size) -> Span {
     let length = |text: &str| text.chars().count();
     let of_use = |used: &ToolUse| length(&used.input.to_string()) + used.text.as_deref().map_or(0, length);
     let chars = messages
@@ -61,6 +72,8 @@ pub fn span(messages: Vec<Message>, block_types: &[String], instructions: Option
     Span {
         conversation: conversation(messages),
         chars,
+        tokens: size.tokens,
+        room: size.auto_compact_at.or(size.window).unwrap_or(SMALLEST_WINDOW),
         has_instructions: instructions.is_some_and(|text| !text.trim().is_empty()),
         has_media: block_types.iter().any(|kind| !TEXTUAL.contains(&kind.as_str())),
     }
