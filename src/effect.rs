@@ -53,11 +53,6 @@ pub enum EffectKind {
     EmptiesItsInput(AbsPath),
     /// git puts a file back to a version that it has, and uncommitted work in it is lost.
     Revert(Loss),
-    /// Stashes of the repository at `root` are dropped. Each is named by its message.
-    DropStashes {
-        root: AbsPath,
-        stashes: Vec<String>,
-    },
     /// The repository whose work tree is at `root` gives up something that only git holds.
     DropFromGit {
         root: AbsPath,
@@ -65,6 +60,8 @@ pub enum EffectKind {
     },
     /// Something that is not a file is destroyed, so no copy can be kept.
     Destroy(Resource),
+    /// A `forestall` command switches the guard off, changes its settings or forgets copies.
+    ReconfigureGuard,
     /// A project's script or program may lose files that cannot be worked out. It passes, with a checkpoint.
     MayLoseUnseen,
     /// A delete that finds nothing there.

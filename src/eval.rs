@@ -6,10 +6,12 @@ mod flow;
 mod inline;
 mod powershell;
 mod sink;
+mod tool;
 mod unfinished;
 
 use std::rc::Rc;
 
+pub use self::tool::FileTool;
 use crate::effect::{Cause, Exit, Findings, Parser, Site, Source, Status, Unreadable};
 use crate::machine::code::{Code, Language, Launcher};
 use crate::machine::{Analysis, Changes, Context, Process, Variables};
@@ -19,7 +21,18 @@ use crate::world::spelling::{self, PathStyle, Spelled};
 /// Evaluates a whole command.
 pub fn evaluate(analysis: Analysis, shell: Shell, command: &str) -> Findings {
     let code = Code::inline(shell.into(), command);
-    let source = Source::command(Rc::clone(&code.text));
+    evaluate_with(analysis, Rc::clone(&code.text), |process, source| {
+        Evaluators.launch(process, &code, source).status
+    })
+}
+
+/// Runs a call, whose text is `text`, in the first process, once for each way through it.
+fn evaluate_with(
+    analysis: Analysis,
+    text: Rc<str>,
+    run: impl Fn(&mut Process, &Rc<Source>) -> Status,
+) -> Findings {
+    let source = Source::command(text);
     let site = Site::whole(&source);
     let context = Context {
         directory: start(&analysis, &site),
@@ -39,7 +52,7 @@ pub fn evaluate(analysis: Analysis, shell: Shell, command: &str) -> Findings {
             changes: &mut changes,
             context: context.clone(),
         };
-        analysis.note_status(Evaluators.launch(&mut process, &code, &source).status);
+        analysis.note_status(run(&mut process, &source));
         process.check_what_was_put_back();
     });
     analysis.fail_closed(&site);

@@ -3,19 +3,31 @@
 mod classify;
 #[cfg(test)]
 pub mod corpus;
+mod grounds;
+mod losses;
+mod places;
 mod protection;
+mod stakes;
 mod survey;
+mod target;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod verdict;
+#[cfg(any(test, feature = "unstable"))]
+mod without_store;
 pub mod wording;
 
+pub use places::OwnPlaces;
 pub use survey::Survey;
-pub use verdict::{Action, Class, Decision, Place, Target, Unresolved, Verdict};
+pub use target::{Action, Class, Ground, Place, Target};
+pub use verdict::{Decision, Unresolved, Verdict};
+#[cfg(any(test, feature = "unstable"))]
+pub use without_store::judge;
 
 use crate::effect::{EffectKind, Findings, Halt, Parser, SourceKind, Unreadable, delete_word};
 use crate::eval;
+use crate::keep::{Explained, Item, Kept, What};
 use crate::machine::Analysis;
 use crate::store::{Lang, OnUnresolved, RmConfig};
 use crate::syntax::Shell;
@@ -46,33 +58,109 @@ pub fn effects(command: Command, world: &World) -> Findings {
     eval::evaluate(Analysis::new(world), command.shell, command.text)
 }
 
-pub fn judge(command: Command, world: &World, config: &RmConfig, lang: Lang) -> Verdict {
-    let findings = effects(command, world);
-    let wording = Wording::new(lang, command.shell, Some(world));
-    let mut verdict = Verdict {
-        parser: findings.parser,
-        targets: targets::of(&findings.effects, world, config),
-        unresolved: unresolved(&findings, config, &wording),
-        ..Verdict::pass()
-    };
-    let recorded = findings.effects.iter().find_map(|effect| match effect.kind {
-        EffectKind::Unreadable(why) => Some(why),
-        _ => None,
-    });
-    verdict.unreadable = recorded.or(match findings.halt {
-        Some(Halt::Unreadable(why)) if findings.saw_delete_word || delete_word::occurs_in(command.text) => {
-            Some(why)
+/// What the guard knows apart from the call.
+pub struct Guard<'a> {
+    pub world: &'a World,
+    pub config: &'a RmConfig,
+    pub lang: Lang,
+    pub places: &'a OwnPlaces,
+    /// Did the agent make this, in this session?
+    pub is_agents: &'a dyn Fn(&What) -> bool,
+}
+
+impl Guard<'_> {
+    /// The verdict as it stands if every copy can be kept. It has no words until it is concluded.
+    pub fn weigh(&self, command: Command, findings: &Findings) -> Verdict {
+        let recorded = findings.effects.iter().find_map(|effect| match effect.kind {
+            EffectKind::Unreadable(why) => Some(why),
+            _ => None,
+        });
+        let halted = match findings.halt {
+            Some(Halt::Unreadable(why))
+                if findings.saw_delete_word || delete_word::occurs_in(command.text) =>
+            {
+                Some(why)
+            }
+            _ => None,
+        };
+        let mut verdict = Verdict {
+            parser: findings.parser,
+            targets: self.targets(&findings.effects),
+            unresolved: unresolved(findings, self.config, &self.wording(command)),
+            unreadable: recorded.or(halted),
+            // What lies past a halt was never seen.
+            may_lose_unseen: findings.halt.is_some()
+                || findings.effects.iter().any(|effect| effect.kind == EffectKind::MayLoseUnseen),
+            ..Verdict::pass()
+        };
+        verdict.explained = explained(findings, &verdict.targets);
+        verdict.decide();
+        verdict
+    }
+
+    /// Has `copier` keep what the verdict needs, and gives the final answer in words.
+    pub fn conclude(&self, command: Command, mut verdict: Verdict, copier: &dyn Copier) -> Verdict {
+        let mut has_checkpoint = false;
+        if verdict.decision != Decision::Deny {
+            let wanted = verdict.targets.iter_mut().filter_map(|target| Some((target.item()?, target)));
+            let (items, targets): (Vec<Item>, Vec<&mut Target>) = wanted.unzip();
+            if !items.is_empty() {
+                let kept = copier.keep(&items, verdict.decision == Decision::Ask);
+                verdict.entry = kept.id;
+                targets.into_iter().zip(kept.answers).for_each(|(target, answer)| target.copy = Some(answer));
+                self.fall_back_on_git(&mut verdict.targets);
+                targets::sort(&mut verdict.targets);
+                verdict.decide();
+            }
+            if !verdict.explained.is_empty() {
+                copier.explain(&verdict.explained);
+            }
+            has_checkpoint =
+                (verdict.may_lose_unseen || verdict.has_unknown_targets()) && copier.checkpoint();
+        }
+        verdict.reason = self.wording(command).reason(&verdict, command.text, has_checkpoint);
+        verdict
+    }
+
+    pub fn wording(&self, command: Command) -> Wording<'_> {
+        Wording::new(self.lang, command.shell, Some(self.world))
+    }
+}
+
+/// The store of copies, as the guard uses it.
+pub trait Copier {
+    /// One answer for each item. `asks` says whether the person is asked about the call in any case.
+    fn keep(&self, items: &[Item], asks: bool) -> Kept;
+
+    fn explain(&self, paths: &[Explained]);
+
+    /// Saves the project's uncommitted work, and says whether all of it is saved.
+    fn checkpoint(&self) -> bool;
+}
+
+/// The verdict on a call whose analysis panicked or did not come back in time.
+pub fn unreadable(command: Command, why: Unreadable, may_lose: bool, lang: Lang) -> Verdict {
+    let unreadable = (may_lose || delete_word::occurs_in(command.text)).then_some(why);
+    let mut verdict = Verdict { parser: Parser::None, unreadable, ..Verdict::pass() };
+    verdict.decide();
+    Verdict {
+        reason: Wording::new(lang, command.shell, None).reason(&verdict, command.text, false),
+        ..verdict
+    }
+}
+
+fn explained(findings: &Findings, targets: &[Target]) -> Vec<Explained> {
+    let moved = findings.effects.iter().filter_map(|effect| match &effect.kind {
+        EffectKind::MoveAway { what, to } => {
+            Some(Explained { path: what.origin.clone()?, moved_to: Some(to.clone()) })
         }
         _ => None,
     });
-    verdict.concluded(command, &wording)
-}
-
-/// The verdict on a command whose analysis panicked or did not come back in time.
-pub fn unreadable(command: Command, why: Unreadable, lang: Lang) -> Verdict {
-    let unreadable = delete_word::occurs_in(command.text).then_some(why);
-    Verdict { parser: Parser::None, unreadable, ..Verdict::pass() }
-        .concluded(command, &Wording::new(lang, command.shell, None))
+    let is_disposed_of = |target: &&Target| {
+        target.class == Class::Disposable || target.ground == Ground::Edit && target.action == Action::Delete
+    };
+    let disposed = targets.iter().filter(is_disposed_of).filter_map(Target::path);
+    moved.chain(disposed.map(|path| Explained { path: path.clone(), moved_to: None })).collect()
 }
 
 fn unresolved(findings: &Findings, config: &RmConfig, wording: &Wording) -> Vec<Unresolved> {
@@ -97,18 +185,4 @@ fn unresolved(findings: &Findings, config: &RmConfig, wording: &Wording) -> Vec<
         }
     }
     parts
-}
-
-impl Verdict {
-    fn concluded(mut self, command: Command, wording: &Wording) -> Self {
-        let targets = self.targets.iter().map(|target| target.decision);
-        let parts = self.unresolved.iter().map(|part| part.decision);
-        self.decision = targets
-            .chain(parts)
-            .chain(self.unreadable.map(|_| Decision::Ask))
-            .max()
-            .unwrap_or(Decision::Pass);
-        self.reason = wording.reason(&self, command.text);
-        self
-    }
 }

@@ -1,20 +1,31 @@
 //! One host-neutral event in, one answer out: the deadline, catching panics, and which helpers run.
 
+mod copies;
 mod deadline;
+mod logging;
 pub mod rating;
-mod shell_call;
+mod tool_call;
+mod turn;
 
-pub use shell_call::analyze;
+pub use tool_call::analyze;
+pub use turn::Turn;
 
 use self::deadline::Worker;
+use self::tool_call::ToolCall;
+pub use crate::eval::FileTool;
 use crate::helpers::Advisors;
 pub use crate::helpers::Stop;
-pub use crate::session::{Answer, ShellCall};
+pub use crate::keep::{Moment, Source};
+pub use crate::session::{Answer, FileCall, ShellCall};
 
 pub enum Event {
     /// A shell command is about to run.
     ShellCall(ShellCall),
-    /// A turn has ended.
+    /// A tool that writes, edits or deletes files is about to run.
+    FileCall(FileCall),
+    /// A session or a turn starts or ends.
+    Turn(Turn),
+    /// A turn has ended, in a host whose conversation the advisors can read.
     Stop(Stop),
     /// `reason` is the host's word for why.
     SessionEnd { session: String, reason: String },
@@ -23,16 +34,27 @@ pub enum Event {
 /// Calls `respond` once, in time, whatever happens.
 pub fn handle(event: Event, respond: impl FnOnce(&Answer)) {
     match event {
-        Event::ShellCall(call) => shell_call::handle(call, respond),
+        Event::ShellCall(call) => tool_call::handle(ToolCall::Shell(call), respond),
+        Event::FileCall(call) => tool_call::handle(ToolCall::file(call), respond),
+        Event::Turn(turn) => respond(&with_checkpoint(turn, Vec::new)),
         Event::Stop(stop) => {
-            let notices = advise(stop.session.clone(), move |advisors| advisors.at_stop(&stop));
-            respond(&Answer { notices, ..Answer::default() });
+            let (session, directory) = (stop.session.clone(), stop.directory.clone());
+            let turn = Turn { session: session.clone(), directory, moment: Moment::TurnEnd };
+            respond(&with_checkpoint(turn, || advise(session, move |advisors| advisors.at_stop(&stop))));
         }
         Event::SessionEnd { session, reason } => {
             advise(session, move |advisors| advisors.at_session_end(&reason));
             respond(&Answer::default());
         }
     }
+}
+
+/// Takes the turn's checkpoint while `advice` is gathered, and tells the person of both.
+fn with_checkpoint(turn: Turn, advice: impl FnOnce() -> Vec<String>) -> Answer {
+    let checkpoint = turn.start_checkpoint();
+    let advice = advice();
+    let notices = checkpoint.result().ok().flatten().into_iter().chain(advice).collect();
+    Answer { notices, ..Answer::default() }
 }
 
 /// Advice that hangs or panics is no advice.

@@ -15,6 +15,7 @@ mod spawn;
 mod archives;
 pub mod coreutils;
 mod editors;
+mod forestall;
 pub mod git;
 mod launchers;
 mod network;

@@ -2,6 +2,7 @@
 
 mod answer;
 mod call;
+mod file_call;
 mod sequel;
 mod shell_call;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use jiff::Timestamp;
 
 pub use answer::Answer;
 pub use call::{Action, Call, Ending, Outcome};
+pub use file_call::FileCall;
 pub use sequel::Sequel;
 pub use shell_call::ShellCall;
 

@@ -10,7 +10,9 @@ pub mod overlay;
 pub mod path;
 pub mod pattern;
 pub mod places;
+pub mod precious;
 pub mod rules;
+
 pub mod spelling;
 pub mod view;
 

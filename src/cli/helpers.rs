@@ -10,7 +10,7 @@ use crate::helpers::rating::opinion::AdviseConfig;
 use crate::helpers::receipt::ReceiptConfig;
 use crate::helpers::route::RouteConfig;
 use crate::helpers::verify::VerifyConfig;
-use crate::host::settings::Moment::{self, BeforeCommand, SessionEnd, TurnEnd};
+use crate::host::settings::Moment::{self, BeforeCommand, SessionEnd, SessionStart, TurnEnd, TurnStart};
 use crate::store::{Config, Display, Inspection, RmConfig, Section};
 
 pub struct Helper {
@@ -52,12 +52,12 @@ pub const CONTEXT: &str = ContextConfig::NAME;
 pub static ALL: &[Helper] = &[
     Helper {
         name: RM,
-        does: "Asks before a shell command destroys real files",
+        does: "Keeps a copy of what the agent would destroy, and asks first if it is your work",
         sends: "Nothing without a key. With one, and only for a file that the session made or a folder that git \
                 ignores, to TypeSafe: the path, the command and its description, up to three tool calls that name \
                 the path, and up to ten file names",
         by_default: true,
-        moments: &[BeforeCommand],
+        moments: &[BeforeCommand, SessionStart, TurnStart, TurnEnd],
         uses_mod: UsesMod::Never,
         uses_jev: UsesJev::IfThereIsAKey,
         inspect: Config::inspect::<RmConfig>,
@@ -147,6 +147,11 @@ const NOT_BUILT: &str = "this build has no advise helper, which would send every
                          run `cargo install --locked --features advise --path .` in Forestall's source";
 
 impl Helper {
+    /// The hooks that show that it is installed. The guard works without those of its checkpoints.
+    pub fn essential_moments(&self) -> &'static [Moment] {
+        if self.moments.contains(&BeforeCommand) { &[BeforeCommand] } else { self.moments }
+    }
+
     pub fn wants_mod(&self, display: Display) -> bool {
         self.uses_mod == UsesMod::Always || (self.uses_mod == UsesMod::AsDisplay && display == Display::Mod)
     }

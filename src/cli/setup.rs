@@ -27,7 +27,10 @@ pub fn installed_in(host: &Layout, entries: &[Registered], record: &Installed) -
         !helpers::ALL.iter().any(|other| recorded(other) && other.moments.first() == helper.moments.first())
     };
     helpers::those(|helper| {
-        helper.moments.iter().all(|moment| entries.iter().any(|entry| entry.event.moment == *moment))
+        helper
+            .essential_moments()
+            .iter()
+            .all(|moment| entries.iter().any(|entry| entry.event.moment == *moment))
             && (recorded(helper) || (helper.by_default && unclaimed(helper)))
     })
 }

@@ -31,6 +31,7 @@ impl Provenance {
     pub fn written_over(&self, loss: Loss) -> EffectKind {
         match &loss.origin {
             Some(origin) if self.files.binary_search(origin).is_ok() => EffectKind::Edit(loss),
+            _ if self.is_typed => EffectKind::WriteText(loss),
             _ => EffectKind::Replace(loss),
         }
     }

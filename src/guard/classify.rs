@@ -1,12 +1,13 @@
 //! The target table: which class a loss belongs to.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{LazyCell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use super::protection::Protection;
+use super::losses::{FileLoss, Severity};
+use super::protection::{Protected, Protection};
 use super::survey::{Surveyor, walk};
-use super::{Action, Class, Decision, Place, Target};
+use super::{Action, Class, Ground, OwnPlaces, Place, Target};
 use crate::effect::{Loss, Reach};
 use crate::store::RmConfig;
 use crate::world::World;
@@ -19,6 +20,8 @@ const SCRATCH_FOLDER: &str = ".superpowers";
 
 pub struct Classifier<'a> {
     world: &'a World,
+    places: &'a OwnPlaces,
+    lets_generated_go: bool,
     protection: Protection<'a>,
     disposable: Rules<'a>,
     worktrees: OnceCell<Vec<AbsPath>>,
@@ -27,9 +30,11 @@ pub struct Classifier<'a> {
 }
 
 impl<'a> Classifier<'a> {
-    pub fn new(world: &'a World, config: &RmConfig) -> Self {
+    pub fn new(world: &'a World, config: &RmConfig, places: &'a OwnPlaces) -> Self {
         Self {
             world,
+            places,
+            lets_generated_go: config.recoverable,
             protection: Protection::new(world, config),
             disposable: Rules::new(world, &config.disposable),
             worktrees: OnceCell::new(),
@@ -37,22 +42,40 @@ impl<'a> Classifier<'a> {
         }
     }
 
-    /// `None` if the step fails on it, and so loses nothing.
-    pub fn target(&self, action: Action, loss: &Loss) -> Option<Target> {
-        let path = loss.origin.as_ref().unwrap_or(&loss.path);
-        let class = match &action {
-            Action::Delete if loss.kind == Kind::Folder && loss.reach != Reach::Tree => {
-                self.shallow_class(path, loss)?
-            }
-            Action::Overwrite if !self.is_private_settings(path) && !self.protection.of(loss).is_some() => {
-                // An edit like any other, which is not worth a look at git.
-                let class = if loss.origin.is_some() { Class::Real } else { Class::Fresh };
-                let target = Target::new(Place::Local(path.clone()), loss.kind, action, class);
-                return Some(Target { decision: Decision::Pass, ..target });
-            }
-            _ => self.class(path, loss, &action),
+    /// A real file starts out as an edit or as the person's work. `None` if the step loses nothing of it.
+    pub fn target(&self, lost: &FileLoss) -> Option<Target> {
+        let (path, loss) = (lost.path(), &lost.loss);
+        let protected = LazyCell::new(|| self.protected(lost));
+        let is_shallow =
+            lost.action == Action::Delete && loss.kind == Kind::Folder && loss.reach != Reach::Tree;
+        let class = match is_shallow {
+            true => self.shallow_class(path, loss)?,
+            false => self.class(lost, &|| protected.is_some())?,
         };
-        Some(Target::new(Place::Local(path.clone()), loss.kind, action, class))
+        let ground = match class {
+            // What the command itself made has no bytes to keep.
+            _ if loss.origin.is_none() => Ground::Class,
+            Class::Protected if let Some(Protected::ByBrokenFile(fault)) = &*protected => {
+                Ground::BrokenSettings(fault.to_string())
+            }
+            Class::Protected | Class::Guard => Ground::Protected,
+            Class::Generated => Ground::Generated,
+            Class::Real if lost.severity == Severity::Edit => Ground::Edit,
+            Class::Real => Ground::PersonsWork,
+            _ => Ground::Class,
+        };
+        let target =
+            Target::new(lost.effect, Place::Local(path.clone()), loss.kind, lost.action.clone(), class);
+        Some(Target { ground, spared: loss.spared.clone(), ..target })
+    }
+
+    /// Settings that cannot be read stop no edit and no move: an edit may be what mends them.
+    fn protected(&self, lost: &FileLoss) -> Option<Protected> {
+        if lost.loss.origin.is_none() && !lost.action.is_delete() {
+            return None;
+        }
+        let protected = self.protection.of(&lost.loss)?;
+        (protected == Protected::ByPattern || lost.severity == Severity::Loss).then_some(protected)
     }
 
     /// For a folder under a delete that removes it only if it is empty, or not at all.
@@ -65,15 +88,25 @@ impl<'a> Classifier<'a> {
         }
     }
 
-    fn class(&self, path: &AbsPath, loss: &Loss, action: &Action) -> Class {
-        type Test<'t> = &'t dyn Fn() -> bool;
-        let is_empty = || *action != Action::Revert && self.is_empty(path, loss);
+    fn class(&self, lost: &FileLoss, is_protected: &dyn Fn() -> bool) -> Option<Class> {
+        type Row<'t> = (Class, &'t dyn Fn() -> bool);
+        let (path, loss) = (lost.path(), &lost.loss);
+        let first = |rows: &[Row]| rows.iter().find(|(_, holds)| holds()).map(|(class, _)| *class);
+        let is_empty = || lost.action != Action::Revert && self.is_empty(path, loss);
         // A large folder is hardly ever empty, so that is tried last for one.
         let is_costly_to_list =
             || loss.kind == Kind::Folder && self.world.meta(path).is_some_and(|meta| meta.size > 4096);
-        let rows: [(Class, Test); 9] = [
+        // A build folder that is itself a volume is common in containers.
+        let holds_no_other_volume = || !self.holds_mount(path, loss, AbsPath::is_strictly_within);
+        let must_stay = first(&[
             (Class::Vital, &|| self.world.is_vital(path)),
-            (Class::Protected, &|| self.protection.of(loss).is_some()),
+            (Class::Guard, &|| loss.origin.is_some() && self.places.is_or_holds_guarded(self.world, path)),
+            (Class::Protected, is_protected),
+        ]);
+        if must_stay.is_some() || lost.severity == Severity::Move {
+            return must_stay;
+        }
+        first(&[
             (Class::Fresh, &|| loss.origin.is_none()),
             // With no time left to tell, the target is real.
             (Class::Real, &|| self.world.is_out_of_time()),
@@ -82,13 +115,13 @@ impl<'a> Classifier<'a> {
             (Class::Disposable, &|| {
                 self.is_disposable(path, loss.kind) && !self.holds_mount(path, loss, AbsPath::is_within)
             }),
-            // A build folder that is itself a volume is common in containers.
-            (Class::Build, &|| {
-                self.is_build(path, loss.kind) && !self.holds_mount(path, loss, AbsPath::is_strictly_within)
-            }),
+            (Class::Build, &|| self.is_build(path, loss.kind) && holds_no_other_volume()),
             (Class::Empty, &|| is_costly_to_list() && is_empty()),
-        ];
-        rows.iter().find(|(_, holds)| holds()).map_or(Class::Real, |(class, _)| *class)
+            (Class::Generated, &|| {
+                self.lets_generated_go && self.world.is_generated(path, loss.kind) && holds_no_other_volume()
+            }),
+            (Class::Real, &|| true),
+        ])
     }
 
     /// A folder of empty folders is empty too.
@@ -166,11 +199,5 @@ impl<'a> Classifier<'a> {
 
     fn holds_mount(&self, path: &AbsPath, loss: &Loss, counts: fn(&AbsPath, &AbsPath) -> bool) -> bool {
         loss.kind == Kind::Folder && self.world.mount_points().iter().any(|mount| counts(mount, path))
-    }
-
-    /// A `.env` file that git does not track: the one kind of file that agents overwrite and nothing gives back.
-    fn is_private_settings(&self, path: &AbsPath) -> bool {
-        let name = path.name().unwrap_or_default().to_ascii_lowercase();
-        (name == ".env" || name.starts_with(".env.")) && self.is_untracked(path)
     }
 }

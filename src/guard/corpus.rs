@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::{Command, Decision, Verdict};
+use super::without_store::Pretend;
+use super::{Command, Decision, Guard, OwnPlaces, Verdict};
+use crate::keep::{NoCopy, What};
 use crate::store::{Lang, RmConfig};
 use crate::syntax::Shell;
 use crate::world::World;
@@ -35,7 +37,13 @@ pub struct Machine {
     pub disk: MemoryDisk,
     pub variables: Vec<(&'static str, String)>,
     pub directory: Option<String>,
+    /// With `recoverable` and `sessionMade` off, so that every real file asks and the analysis is what is tested.
     pub config: RmConfig,
+    pub agents_work: Vec<AbsPath>,
+    /// Forestall's own settings and copies.
+    pub guarded: Vec<AbsPath>,
+    /// Why every copy fails.
+    pub no_copy: Option<NoCopy>,
     pub lang: Lang,
 }
 
@@ -86,8 +94,17 @@ impl Machine {
         };
         let variables = variables.iter().map(|(name, value)| (*name, value.to_string())).collect();
         let disk = MemoryDisk::new(flavor);
-        let mut machine =
-            Self { flavor, disk, variables, directory: None, config: RmConfig::default(), lang: Lang::En };
+        let mut machine = Self {
+            flavor,
+            disk,
+            variables,
+            directory: None,
+            config: RmConfig { recoverable: false, session_made: false, ..RmConfig::default() },
+            agents_work: Vec::new(),
+            guarded: Vec::new(),
+            no_copy: None,
+            lang: Lang::En,
+        };
         machine.directory = Some(machine.path("").spelled());
         DESCRIPTION
             .committed
@@ -102,6 +119,10 @@ impl Machine {
             machine.disk.add_link(&machine.path(name), machine.path(target.as_str().unwrap()).as_str());
         }
         machine
+    }
+
+    pub fn with_default_settings(self) -> Self {
+        Self { config: RmConfig::default(), ..self }
     }
 
     pub fn for_cases_in(file: &Path) -> Self {
@@ -141,9 +162,23 @@ impl Machine {
         let command = Command { shell, text };
         let analyse = || {
             let world = World::new(self.environment(), Rc::new(self.disk.clone()));
-            let verdict = super::judge(command, &world, &self.config, self.lang);
+            let places = OwnPlaces { guarded: self.guarded.clone(), ..OwnPlaces::default() };
+            let is_agents =
+                |what: &What| matches!(what, What::Path { path, .. } if self.agents_work.contains(path));
+            let guard = Guard {
+                world: &world,
+                config: &self.config,
+                lang: self.lang,
+                places: &places,
+                is_agents: &is_agents,
+            };
+            let verdict = guard.weigh(command, &super::effects(command, &world));
+            let verdict = guard.conclude(command, verdict, &Pretend(self.no_copy.map_or(Ok(()), Err)));
             let is_waved_through = super::is_plainly_harmless(command, &world.environment);
-            assert!(!is_waved_through || verdict.decision == Decision::Pass, "the glance misses {text:?}");
+            assert!(
+                !is_waved_through || verdict.decision == Decision::Pass && !verdict.wants_copies(),
+                "the glance misses {text:?}"
+            );
             verdict
         };
         let thread = std::thread::Builder::new().stack_size(super::STACK_BYTES);
@@ -159,19 +194,41 @@ struct Case {
     /// What a real shell destroyed.
     #[serde(default)]
     loses: Vec<String>,
+    /// It is judged under the default settings.
+    #[serde(default)]
+    defaults: bool,
+}
+
+/// The files that a real shell lost, and that no target holds which the person hears of or gets a copy of.
+fn unaccounted<'c>(case: &'c Case, verdict: &Verdict) -> Vec<&'c String> {
+    let is_covered = |file: &&String| {
+        let file = AbsPath::parse(file, Flavor::Posix).unwrap();
+        let counts = |target: &&super::Target| target.is_kept() || target.decision() != Decision::Pass;
+        verdict.targets.iter().filter(counts).filter_map(super::Target::path).any(|path| file.is_within(path))
+    };
+    let is_moot =
+        verdict.decision == Decision::Deny || verdict.has_unknown_targets() || verdict.may_lose_unseen;
+    // The lists name what left the work tree, also where git itself took it into a stash or has it committed.
+    let is_with_git = |file: &str| {
+        let is = |name: &String| file.ends_with(&format!("project/{name}"));
+        let is_committed = DESCRIPTION.committed.iter().any(is) && !DESCRIPTION.modified.iter().any(is);
+        case.command.contains("git stash") || case.command.starts_with("git ") && is_committed
+    };
+    case.loses.iter().filter(|file| !is_moot && !is_with_git(file) && !is_covered(file)).collect()
 }
 
 fn faults_in(file: &Path) -> Vec<String> {
     let machine = Machine::for_cases_in(file);
+    let usual = machine.clone().with_default_settings();
     let fault = |line: &str| {
         let case: Case = serde_json::from_str(line).unwrap_or_else(|error| panic!("{error}: {line}"));
-        let verdict = machine.judge(case.shell, &case.command);
+        let verdict = if case.defaults { &usual } else { &machine }.judge(case.shell, &case.command);
         let is_right = case.expect == verdict.decision.name()
             || case.expect == "stop" && verdict.decision != Decision::Pass;
-        assert!(
-            case.expect != "pass" || case.loses.is_empty() || line.contains("\"limit\""),
-            "a loss is labelled as a pass: {line}"
-        );
+        let missed = unaccounted(&case, &verdict);
+        if !missed.is_empty() {
+            return Some(format!("no target holds {missed:?}: {:?}", case.command));
+        }
         (!is_right).then(|| {
             format!(
                 "want {}, got {}: {:?}\n    {}",

@@ -1,6 +1,7 @@
 //! What the corpus cannot say: classes, settings, wording and limits.
 
 mod classes;
+mod copies;
 mod docs;
 mod limits;
 mod messages;

@@ -1,12 +1,13 @@
 //! What the guard concludes.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
-use super::Survey;
+use super::{Place, Target};
 use crate::effect::{Parser, Unreadable};
+use crate::keep::Explained;
 use crate::syntax::Span;
-use crate::world::disk::Kind;
-use crate::world::path::AbsPath;
 
 /// From mildest to strictest. There is no "allow": a pass leaves the host's own permissions to apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -28,115 +29,6 @@ impl Decision {
     }
 }
 
-/// In the order in which they are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
-    Remote,
-    Vital,
-    Missing,
-    Protected,
-    Fresh,
-    Empty,
-    Temp,
-    Disposable,
-    Build,
-    Real,
-}
-
-impl Class {
-    pub fn decision(self) -> Decision {
-        match self {
-            Self::Vital => Decision::Deny,
-            Self::Remote | Self::Protected | Self::Real => Decision::Ask,
-            Self::Missing | Self::Fresh | Self::Empty | Self::Temp | Self::Disposable | Self::Build => {
-                Decision::Pass
-            }
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Remote => "remote",
-            Self::Vital => "vital",
-            Self::Missing => "missing",
-            Self::Protected => "protected",
-            Self::Fresh => "fresh",
-            Self::Empty => "empty",
-            Self::Temp => "temp",
-            Self::Disposable => "disposable",
-            Self::Build => "build",
-            Self::Real => "real",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Action {
-    Delete,
-    /// Everything in the folder is deleted, though not the folder.
-    Empty,
-    Overwrite,
-    /// git discards uncommitted changes.
-    Revert,
-    DropStashes(Vec<String>),
-}
-
-impl Action {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Delete | Self::Empty => "delete",
-            Self::Overwrite => "overwrite",
-            Self::Revert => "revert",
-            Self::DropStashes(_) => "drop-stash",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
-    /// Where it is now, before the command has moved anything.
-    Local(AbsPath),
-    Remote(String),
-}
-
-#[derive(Clone, Debug)]
-pub struct Target {
-    pub place: Place,
-    pub kind: Kind,
-    pub action: Action,
-    pub class: Class,
-    /// Milder than its class for an ordinary overwrite, and where `rm.recoverable` lifts the ask.
-    pub decision: Decision,
-    /// Only for a target that would ask.
-    pub survey: Option<Survey>,
-}
-
-impl Target {
-    pub fn new(place: Place, kind: Kind, action: Action, class: Class) -> Self {
-        Self { place, kind, action, class, decision: class.decision(), survey: None }
-    }
-
-    pub fn path(&self) -> Option<&AbsPath> {
-        match &self.place {
-            Place::Local(path) => Some(path),
-            Place::Remote(_) => None,
-        }
-    }
-
-    /// The absolute path, as its system writes it.
-    pub fn spelled(&self) -> String {
-        super::wording::without_marks(&match &self.place {
-            Place::Local(path) => path.spelled(),
-            Place::Remote(text) => text.clone(),
-        })
-    }
-
-    /// It would have asked, but git can restore all of it.
-    pub fn is_recovered(&self) -> bool {
-        self.decision == Decision::Pass && self.survey.is_some()
-    }
-}
-
 /// A part of the command that a delete depends on, and that could not be worked out.
 #[derive(Clone, Debug, Serialize)]
 pub struct Unresolved {
@@ -154,28 +46,61 @@ pub struct Verdict {
     pub decision: Decision,
     /// Empty for a pass.
     pub reason: String,
+    /// The store's entry that holds the copies.
+    pub entry: Option<u64>,
     pub parser: Parser,
     /// The worst first.
     pub targets: Vec<Target>,
     pub unresolved: Vec<Unresolved>,
-    /// Set if some code that holds a delete word could not be read.
+    /// Set if some code that may delete could not be read.
     pub unreadable: Option<Unreadable>,
+    /// A project's script may lose files that are not among the targets.
+    pub may_lose_unseen: bool,
+    /// What the call moves or disposes of, which the end of the turn must not report as gone unseen.
+    pub explained: Vec<Explained>,
 }
 
 impl Verdict {
     pub fn pass() -> Self {
-        let (reason, targets, unresolved) = Default::default();
         Self {
             decision: Decision::Pass,
-            reason,
+            reason: String::new(),
+            entry: None,
             parser: Parser::Builtin,
-            targets,
-            unresolved,
+            targets: Vec::new(),
+            unresolved: Vec::new(),
             unreadable: None,
+            may_lose_unseen: false,
+            explained: Vec::new(),
         }
     }
 
     pub fn stopping_targets(&self) -> impl Iterator<Item = &Target> {
-        self.targets.iter().filter(|target| target.decision != Decision::Pass)
+        self.targets.iter().filter(|target| target.decision() != Decision::Pass)
+    }
+
+    /// Does it stop the call for something that is not among the targets?
+    pub fn has_unknown_targets(&self) -> bool {
+        !self.unresolved.is_empty() || self.unreadable.is_some()
+    }
+
+    pub fn wants_copies(&self) -> bool {
+        self.targets.iter().any(|target| target.item().is_some())
+    }
+
+    /// Adds what another reading of the same call would lose, so that it gets its copy too.
+    pub fn add_targets_of(&mut self, other: Self) {
+        let known: HashSet<Place> = self.targets.iter().map(|target| target.place.clone()).collect();
+        let is_new = |target: &Target| target.item().is_some() && !known.contains(&target.place);
+        self.targets.extend(other.targets.into_iter().filter(is_new));
+        self.may_lose_unseen |= other.may_lose_unseen && other.parser != Parser::None;
+    }
+
+    /// The strictest answer of its parts.
+    pub(super) fn decide(&mut self) {
+        let targets = self.targets.iter().map(Target::decision);
+        let parts = self.unresolved.iter().map(|part| part.decision);
+        let all = targets.chain(parts).chain(self.unreadable.map(|_| Decision::Ask));
+        self.decision = all.max().unwrap_or_default();
     }
 }

@@ -1,19 +1,21 @@
 //! A verdict in words. An ask is for a person to decide at a glance; a deny is for the agent to act on.
 
+mod ask;
 mod catalogue;
+mod notice;
 mod show;
+mod target;
 
 pub use catalogue::Phrase;
-pub use show::{one_line, piece, printable, short_path, without_marks};
+pub use show::{count, one_line, piece, printable, short_path, size, without_marks};
 
 use catalogue as say;
 
-use super::{Action, Class, Decision, Place, Survey, Target, Unresolved, Verdict};
+use super::{Class, Decision, Ground, Unresolved, Verdict};
 use crate::effect::{Cause, Unreadable};
 use crate::store::Lang;
 use crate::syntax::Shell;
 use crate::world::World;
-use crate::world::disk::Kind;
 
 const MAX_NAMED: usize = 3;
 
@@ -33,10 +35,10 @@ impl<'a> Wording<'a> {
         phrase.fill(self.lang, values)
     }
 
-    pub fn reason(&self, verdict: &Verdict, command: &str) -> String {
+    pub fn reason(&self, verdict: &Verdict, command: &str, has_checkpoint: bool) -> String {
         match verdict.decision {
             Decision::Pass => String::new(),
-            Decision::Ask => self.ask(verdict, command),
+            Decision::Ask => self.ask(verdict, command, has_checkpoint),
             Decision::Deny => self.deny(verdict),
         }
     }
@@ -45,72 +47,20 @@ impl<'a> Wording<'a> {
         if let Some(vital) = verdict.targets.iter().find(|target| target.class == Class::Vital) {
             return self.say(say::VITAL, &[&self.name(vital), rewrite(self.shell)]);
         }
+        if let Some(input) = verdict.targets.iter().find(|target| target.ground == Ground::EmptiesItsInput) {
+            return self
+                .say(say::EMPTIES_ITS_INPUT, &[&self.name(input), rewrite_through_a_new_file(self.shell)]);
+        }
         let parts = verdict.unresolved.iter().filter(|part| part.decision == Decision::Deny);
         let hint = parts.clone().next().map(|part| part.hint.clone());
         let sentences = parts.take(MAX_NAMED).map(|part| self.part(part)).chain(hint);
         sentences.fold(self.say(say::REFUSED, &[]), |text, sentence| text + " " + &sentence)
     }
 
-    fn ask(&self, verdict: &Verdict, command: &str) -> String {
-        let mut groups: Vec<Vec<&Target>> = Vec::new();
-        for target in verdict.stopping_targets() {
-            match groups
-                .iter_mut()
-                .find(|group| group.first().is_some_and(|first| first.action.name() == target.action.name()))
-            {
-                Some(group) => group.push(target),
-                None => groups.push(vec![target]),
-            }
-        }
-        let unresolved =
-            verdict.unresolved.first().map(|part| self.say(say::MAY_DELETE, &[&self.part(part)]));
-        let unreadable = verdict
-            .unreadable
-            .map(|why| self.say(say::UNREADABLE, &[&self.unreadable(why), why.code(), &piece(command)]));
-        groups
-            .iter()
-            .map(|group| self.losses(group))
-            .chain(unresolved)
-            .chain(unreadable)
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
-
-    /// One sentence for targets that share an action.
-    fn losses(&self, targets: &[&Target]) -> String {
-        let described = || self.list(targets.iter().map(|target| self.described(target)));
-        let phrase = match targets.first().map(|first| &first.action) {
-            Some(Action::DropStashes(_)) => return self.stashes(targets),
-            Some(Action::Revert) => {
-                return self.say(say::REVERTS, &[&self.list(targets.iter().map(|target| self.name(target)))]);
-            }
-            Some(Action::Overwrite) => say::OVERWRITES,
-            _ => say::DELETES,
-        };
-        let total =
-            targets.iter().filter_map(|target| target.survey.as_ref()).fold(Survey::default(), Survey::add);
-        let is_all_counted = targets.iter().all(|target| target.survey.is_some());
-        let sentence = self.say(phrase, &[&described()]);
-        self.git_summary(&Survey { is_partial: total.is_partial || !is_all_counted, ..total })
-            .map_or_else(|| sentence.clone(), |summary| format!("{sentence}: {summary}"))
-    }
-
-    fn stashes(&self, targets: &[&Target]) -> String {
-        let names = targets.iter().flat_map(|target| match &target.action {
-            Action::DropStashes(names) => names.as_slice(),
-            _ => &[],
-        });
-        let names: Vec<String> = names.map(|name| piece(name)).collect();
-        match names.as_slice() {
-            [only] => self.say(say::DROPS_STASH, &[only]),
-            _ => self.say(say::DROPS_STASHES, &[&names.len().to_string(), &self.list(names.iter().cloned())]),
-        }
-    }
-
     /// `a, b and c`, or `a, b, c and 4 more`.
-    fn list(&self, items: impl ExactSizeIterator<Item = String>) -> String {
-        let more = items.len().saturating_sub(MAX_NAMED);
-        let named: Vec<String> = items.take(MAX_NAMED).collect();
+    fn list(&self, items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+        let more = items.len().saturating_sub(most);
+        let named: Vec<String> = items.take(most).collect();
         match more {
             0 => self.and(&named),
             _ => self.say(say::AND_MORE, &[&named.join(", "), &show::count(more as u64)]),
@@ -122,112 +72,6 @@ impl<'a> Wording<'a> {
             Some((last, others)) if !others.is_empty() => self.say(say::AND, &[&others.join(", "), last]),
             _ => items.concat(),
         }
-    }
-
-    pub fn name(&self, target: &Target) -> String {
-        let mut name = match (&target.place, self.world) {
-            (Place::Local(path), Some(world)) if target.class != Class::Vital => short_path(path, world),
-            (Place::Local(path), _) => printable(path.as_str()),
-            (Place::Remote(text), _) => piece(text),
-        };
-        if target.kind == Kind::Folder && !name.ends_with('/') {
-            name.push('/');
-        }
-        if target.action == Action::Empty { self.say(say::EVERYTHING_IN, &[&name]) } else { name }
-    }
-
-    fn described(&self, target: &Target) -> String {
-        let tag = match target.class {
-            Class::Protected => Some(self.say(say::TAG_PROTECTED, &[])),
-            Class::Remote => Some(self.say(say::TAG_REMOTE, &[])),
-            _ => None,
-        };
-        let details: Vec<String> = tag
-            .into_iter()
-            .chain(target.survey.as_ref().map(|survey| self.extent(target.kind, survey)))
-            .collect();
-        if details.is_empty() {
-            self.name(target)
-        } else {
-            format!("{} ({})", self.name(target), details.join(", "))
-        }
-    }
-
-    fn extent(&self, kind: Kind, survey: &Survey) -> String {
-        let (files, size) = (show::count(survey.files), show::size(survey.bytes));
-        match kind {
-            Kind::Link => self.say(say::A_LINK, &[]),
-            Kind::Special => self.say(say::A_DEVICE, &[]),
-            _ if survey.files == 0 => self.say(say::NOT_COUNTED, &[]),
-            Kind::File => size,
-            Kind::Folder if survey.is_partial => self.say(say::MORE_THAN_FILES, &[&files, &size]),
-            Kind::Folder if survey.files == 1 => self.say(say::ONE_FILE, &[&size]),
-            Kind::Folder => self.say(say::FILES, &[&files, &size]),
-        }
-    }
-
-    /// What git could not give back.
-    fn git_summary(&self, survey: &Survey) -> Option<String> {
-        let counts = [
-            (survey.changed, say::CHANGED),
-            (survey.new, say::NEW),
-            (survey.ignored, say::IGNORED),
-            (survey.outside_git, say::OUTSIDE),
-        ];
-        let counts: Vec<(u64, Phrase)> = counts.into_iter().filter(|(count, _)| *count > 0).collect();
-        let missing = counts.last().map(|(last, _)| {
-            if survey.outside_git == survey.files {
-                return self.say(say::NO_REPOSITORY, &[]);
-            }
-            let listed = self.and(
-                &counts
-                    .iter()
-                    .map(|(count, phrase)| self.say(*phrase, &[&show::count(*count)]))
-                    .collect::<Vec<_>>(),
-            );
-            let listed = if survey.is_partial { self.say(say::AT_LEAST, &[&listed]) } else { listed };
-            let phrase = match (last, counts.len()) {
-                (1, 1) => say::ONE_IS_NOT_IN_GIT,
-                (1, _) => say::LAST_ONE_ARE_NOT_IN_GIT,
-                _ => say::ARE_NOT_IN_GIT,
-            };
-            self.say(phrase, &[&listed])
-        });
-        let notes = [
-            (survey.holds_history, say::HISTORY),
-            (survey.unchecked > 0, say::GIT_UNREADABLE),
-            (survey.is_all_in_git(), say::ALL_IN_GIT),
-        ];
-        let notes = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, phrase)| self.say(phrase, &[]));
-        missing.into_iter().chain(notes).reduce(|text, note| text + "; " + &note)
-    }
-
-    /// Why one target has its class.
-    pub fn explain(&self, target: &Target) -> String {
-        let phrase = match target.class {
-            Class::Real if target.action == Action::Revert => say::ONLY_REVERTED,
-            Class::Real if matches!(target.action, Action::DropStashes(_)) => {
-                return self.losses(&[target]);
-            }
-            Class::Real if target.action == Action::Overwrite && target.decision == Decision::Pass => {
-                say::ONLY_OVERWRITTEN
-            }
-            Class::Real if let Some(survey) = &target.survey => {
-                let summary = self.git_summary(survey).unwrap_or_else(|| self.say(say::CLASS_REAL, &[]));
-                return format!("{}: {summary}", self.extent(target.kind, survey));
-            }
-            Class::Real => say::CLASS_REAL,
-            Class::Remote => say::CLASS_REMOTE,
-            Class::Vital => say::CLASS_VITAL,
-            Class::Missing => say::CLASS_MISSING,
-            Class::Protected => say::CLASS_PROTECTED,
-            Class::Fresh => say::CLASS_FRESH,
-            Class::Empty => say::CLASS_EMPTY,
-            Class::Temp => say::CLASS_TEMP,
-            Class::Disposable => say::CLASS_DISPOSABLE,
-            Class::Build => say::CLASS_BUILD,
-        };
-        self.say(phrase, &[])
     }
 
     fn part(&self, part: &Unresolved) -> String {
@@ -282,5 +126,15 @@ pub fn rewrite(shell: Shell) -> &'static str {
         Shell::Bash => "rm -r -- path/to/one path/to/two",
         Shell::PowerShell => "Remove-Item -Recurse -LiteralPath 'path/to/one', 'path/to/two'",
         Shell::Cmd => r#"del "path\to\file" & rd /s /q "path\to\folder""#,
+    }
+}
+
+fn rewrite_through_a_new_file(shell: Shell) -> &'static str {
+    match shell {
+        Shell::Bash => "sort path/to/file > path/to/file.new && mv path/to/file.new path/to/file",
+        Shell::PowerShell => {
+            "Get-Content path/to/file | Sort-Object > path/to/file.new; Move-Item -Force path/to/file.new path/to/file"
+        }
+        Shell::Cmd => r"sort path\to\file > path\to\file.new && move /y path\to\file.new path\to\file",
     }
 }

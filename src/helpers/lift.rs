@@ -120,7 +120,7 @@ pub fn probability(answers: &Answers) -> Option<f64> {
     answers.yes("ok")
 }
 
-/// A target as the person is told of it. It has no probability if `rm.sessionMade` lifted it.
+/// A target as the person is told of it. It has no probability if Jev did not answer.
 pub struct Judged<'a> {
     pub shown: String,
     pub ground: &'a Ground<'a>,
@@ -130,15 +130,13 @@ pub struct Judged<'a> {
 /// What the person is told in place of the ask.
 pub fn notice(targets: &[Judged], lang: Lang) -> String {
     let describe = |target: &Judged| {
-        let phrase = match (target.probability, target.ground) {
-            (None, _) => phrases::SESSION_MADE,
-            (_, Ground::SessionMade(_)) => phrases::THROWAWAY,
-            (_, Ground::IgnoredFolder) => phrases::GENERATED,
+        let phrase = match target.ground {
+            Ground::SessionMade(_) => phrases::THROWAWAY,
+            Ground::IgnoredFolder => phrases::GENERATED,
         };
         phrase.fill(lang, &[&target.shown, &format!("{:.2}", target.probability.unwrap_or_default())])
     };
-    let mut named: Vec<_> = targets.iter().take(MAX_TARGETS).map(describe).collect();
-    named.extend((targets.len() > MAX_TARGETS).then(|| format!("+{}", targets.len() - MAX_TARGETS)));
+    let named: Vec<_> = targets.iter().map(describe).collect();
     phrases::LIFTED.fill(lang, &[&named.join(", ")])
 }
 

@@ -14,7 +14,6 @@ pub const COMPACT_SOON: Phrase = Phrase::new(
 
 pub const LIFTED: Phrase =
     Phrase::new("[forestall] Deleting without asking: {0}", "[forestall] 묻지 않고 지웁니다: {0}");
-pub const SESSION_MADE: Phrase = Phrase::new("{0} (made by this session)", "{0} (이 세션이 만든 것)");
 pub const THROWAWAY: Phrase =
     Phrase::new("{0} (this session's throwaway, Jev {1})", "{0} (이 세션의 시험 파일, Jev {1})");
 pub const GENERATED: Phrase =

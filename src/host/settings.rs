@@ -23,6 +23,8 @@ pub const TIMEOUT_SECONDS: u64 = 15;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Moment {
     BeforeCommand,
+    SessionStart,
+    TurnStart,
     TurnEnd,
     SessionEnd,
 }

@@ -98,7 +98,7 @@ impl Process<'_> {
 
     /// Puts bytes that were not made from a file's own into it, as `truncate` and `dd` do. It makes no file.
     pub fn wipe(&mut self, path: &str) -> Status {
-        self.destroy_contents(path, EffectKind::Delete)
+        self.destroy_contents(path, EffectKind::Replace)
     }
 
     /// Like `wipe`, where the aim is that no copy remains.

@@ -311,6 +311,9 @@ impl Process<'_> {
             self.analysis.note_put_back(to);
         }
         if how == Transfer::Move && source.node.origin.is_known() {
+            if matches!(source.node.origin, Origin::Disk(_)) {
+                self.record_loss(source, Reach::Tree, |what| EffectKind::MoveAway { what, to: to.clone() });
+            }
             self.record(EffectKind::Move { from: source.path.clone(), to: to.clone() });
             if source.is_folder() {
                 let departure =

@@ -7,8 +7,8 @@ pub use row::{Call, Model, Program, program};
 
 use super::search::{self, find};
 use super::{
-    archives, coreutils, editors, git, launchers, network, project, services, sync, system, toolchains,
-    windows,
+    archives, coreutils, editors, forestall, git, launchers, network, project, services, sync, system,
+    toolchains, windows,
 };
 pub use crate::machine::program_name;
 use crate::world::mark::Marked;
@@ -18,6 +18,7 @@ const TABLES: &[&[Program]] = &[
     archives::ROWS,
     coreutils::ROWS,
     editors::ROWS,
+    forestall::ROWS,
     git::ROWS,
     launchers::ROWS,
     launchers::wrappers::ROWS,

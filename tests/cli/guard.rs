@@ -34,7 +34,9 @@ fn decision(sandbox: &Sandbox, command: &str) -> String {
 fn the_hook_passes_asks_and_denies() {
     let sandbox = checkout();
     assert_eq!(sandbox.hook(&sandbox.pre_tool_use("Bash", "rm -rf dist")), Value::Null);
-    let reason = "Deletes src/ (1 file, 7 B): 1 changed file is not in git";
+    let reason = "Would delete src/ (1 file, 7 B): 1 changed file is not in git\n\
+        Nothing has run yet. If you are the agent, this was not approved: go on without this step, and tell the person.\n\
+        A copy is kept: `forestall undo` brings it back.";
     let ask = json!({"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": reason});
     for tool in ["Bash", "Monitor"] {
         assert_eq!(
@@ -152,8 +154,8 @@ fn a_name_that_is_not_utf8_and_a_fifo_get_an_answer() {
     for command in ["rm caf*", r"rm $'caf\xe9.txt'"] {
         let answer = sandbox.hook(&sandbox.pre_tool_use("Bash", command));
         assert_eq!(
-            answer["hookSpecificOutput"]["permissionDecisionReason"],
-            r"Deletes caf\xE9.txt (1 B): 1 new file is not in git"
+            answer["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap().lines().next(),
+            Some(r"Would delete caf\xE9.txt (1 B, changed just now): 1 new file is not in git")
         );
     }
     assert_eq!(decision(&sandbox, "sh pipe.sh; source pipe.sh; ./pipe.sh"), "pass");

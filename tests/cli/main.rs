@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
 mod advisors;
+mod copies;
 mod displays;
 mod guard;
 mod hosts;

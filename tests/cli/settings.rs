@@ -29,6 +29,8 @@ pub fn with_settings(contents: impl AsRef<[u8]>) -> Sandbox {
     sandbox
 }
 
+pub const MATCHER: &str = "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit|ExitWorktree";
+
 /// The entry that `install` registers.
 pub fn our_entry() -> Value {
     json!({ "type": "command", "command": BINARY.replace('\\', "/"), "args": ["hook"], "timeout": 15 })
@@ -47,10 +49,10 @@ fn a_first_install_registers_the_exec_form() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["install"]);
     let group = json!([{ "hooks": [our_entry()] }]);
-    let guard = json!([{ "matcher": "Bash|PowerShell", "hooks": [our_entry()] }]);
+    let guard = json!([{ "matcher": MATCHER, "hooks": [our_entry()] }]);
     assert_eq!(
         sandbox.settings()["hooks"],
-        json!({ "PreToolUse": guard, "Stop": group, "SessionEnd": group })
+        json!({ "PreToolUse": guard, "SessionStart": group, "UserPromptSubmit": group, "Stop": group, "SessionEnd": group })
     );
     assert_eq!(read_json(&sandbox.data.join("config.json")), json!({ "version": 2 }));
     assert!(backups(&sandbox).is_empty());
@@ -75,7 +77,10 @@ fn other_keys_and_hooks_keep_their_order() {
     let after = sandbox.settings();
     let keys = |value: &Value| value.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
     assert!(keys(&after).starts_with(&keys(&before)));
-    assert_eq!(keys(&after["hooks"]), ["Stop", "PreToolUse", "SessionEnd"]);
+    assert_eq!(
+        keys(&after["hooks"]),
+        ["Stop", "PreToolUse", "SessionStart", "UserPromptSubmit", "SessionEnd"]
+    );
     for event in ["Stop", "PreToolUse"] {
         let (ours, theirs) = after["hooks"][event].as_array().unwrap().split_last().unwrap();
         assert_eq!(theirs, before["hooks"][event].as_array().unwrap());
@@ -188,7 +193,7 @@ fn parallel_installs_lose_nothing() {
     for mut child in runs.iter().chain(&runs).map(start).collect::<Vec<_>>() {
         assert!(child.wait().unwrap().success());
     }
-    assert_eq!(text(&sandbox).matches(r#""hook""#).count(), 3);
+    assert_eq!(text(&sandbox).matches(r#""hook""#).count(), 5);
     let config = read_json(&sandbox.data.join("config.json"));
     assert_eq!(config, json!({ "version": 2, "lang": "ko", "display": "statusline" }));
     sandbox.ok(&["uninstall"]);
@@ -201,18 +206,27 @@ fn an_entry_of_a_moved_binary_is_updated_in_place() {
         json!({ "type": "command", "command": "/gone/forestall hook", "timeout": 60, "onFailure": "block" });
     let theirs = json!({ "type": "command", "command": "true" });
     let groups = json!([
-        { "matcher": "Bash|PowerShell", "hooks": [old, theirs] },
+        { "matcher": MATCHER, "hooks": [old, theirs] },
         { "matcher": "Bash", "hooks": [old] },
     ]);
     let sandbox = with_settings(json!({ "hooks": { "PreToolUse": groups } }).to_string());
     sandbox.ok(&["install", "rm"]);
     let mut updated = our_entry();
     (updated["timeout"], updated["onFailure"]) = (json!(60), json!("block"));
-    let left =
-        |entries| json!({ "hooks": { "PreToolUse": [{ "matcher": "Bash|PowerShell", "hooks": entries }] } });
-    assert_eq!(sandbox.settings(), left(json!([updated, theirs])));
+    let left = |entries| json!([{ "matcher": MATCHER, "hooks": entries }]);
+    assert_eq!(sandbox.settings()["hooks"]["PreToolUse"], left(json!([updated, theirs])));
     sandbox.ok(&["uninstall"]);
-    assert_eq!(sandbox.settings(), left(json!([theirs])));
+    assert_eq!(sandbox.settings(), json!({ "hooks": { "PreToolUse": left(json!([theirs])) } }));
+}
+
+#[test]
+fn an_entry_that_lacks_the_file_tools_gains_them_and_keeps_the_users_keys() {
+    let mut entry = our_entry();
+    entry["onFailure"] = json!("block");
+    let under = |matcher| json!([{ "matcher": matcher, "hooks": [entry] }]);
+    let sandbox = with_settings(json!({ "hooks": { "PreToolUse": under("Bash|PowerShell") } }).to_string());
+    sandbox.ok(&["install", "receipt"]);
+    assert_eq!(sandbox.settings()["hooks"]["PreToolUse"], under(MATCHER));
 }
 
 #[cfg(unix)]

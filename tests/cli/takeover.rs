@@ -82,7 +82,12 @@ fn its_entries_config_key_and_status_line_are_taken_over() {
 fn its_other_helper_is_left_working() {
     let sandbox = with_predecessor();
     let mut expected = sandbox.settings();
-    expected["hooks"]["PreToolUse"] = json!([{ "matcher": "Bash|PowerShell", "hooks": [our_entry()] }]);
+    expected["hooks"]["PreToolUse"] =
+        json!([{ "matcher": crate::settings::MATCHER, "hooks": [our_entry()] }]);
+    let group = json!({ "hooks": [our_entry()] });
+    expected["hooks"]["Stop"].as_array_mut().unwrap().push(group.clone());
+    expected["hooks"]["SessionStart"] = json!([group]);
+    expected["hooks"]["UserPromptSubmit"] = json!([group]);
     sandbox.ok(&["install", "rm"]);
     assert_eq!(sandbox.settings(), expected);
 }

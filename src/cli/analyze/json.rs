@@ -40,7 +40,9 @@ fn target(target: &Target, wording: &Wording) -> Value {
         "path": target.spelled(),
         "class": target.class.name(),
         "action": target.action.name(),
-        "decision": target.decision,
+        "decision": target.decision(),
+        "ground": target.ground.name(),
+        "copy": target.copy.map(|copy| if copy.is_ok() { "kept" } else { "none" }),
         "reason": wording.explain(target),
         "count": count,
     })

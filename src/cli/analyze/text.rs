@@ -23,7 +23,7 @@ pub fn page(verdict: &Verdict, assessment: &Assessment, command: &str, shell: Sh
     let mut sections = vec![format!("{style}{decision}{style:#}{separator}{}\n{band}", verdict.reason)];
     let mut rows: Vec<String> = (verdict.targets.iter().take(MAX_TARGETS))
         .map(|target| {
-            let style = style_of(target.decision);
+            let style = style_of(target.decision());
             format!(
                 "  {style}{:10}{style:#} {}  ({})",
                 target.class.name(),

@@ -10,7 +10,7 @@ use crate::store::{ApiKey, Home, KeyError};
 pub fn take_over(change: &mut Change, installing: &[&Helper]) -> Outcome {
     let mut replaced = false;
     for helper in installing.iter().filter(|helper| [helpers::RM, helpers::CONTEXT].contains(&helper.name)) {
-        for moment in helper.moments {
+        for moment in helper.essential_moments() {
             replaced |= predecessor::remove_hooks(&mut change.settings, *moment);
         }
         if helper.name == helpers::CONTEXT {

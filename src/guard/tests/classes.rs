@@ -88,7 +88,7 @@ fn where_git_cannot_be_read_the_target_is_real() {
     let mut machine = machine();
     machine.write(".git/index", "DIRC and then nonsense");
     machine.assert_classes(&[("rm -r dist", "real")]);
-    assert!(machine.bash("rm -r docs").reason.ends_with("git's records could not be read"));
+    assert!(machine.bash("rm -r docs").reason.contains("git's records could not be read\n"));
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn protect_outranks_every_pass() {
     machine.assert_decisions(&[
         ("echo > data.csv", Ask),
         ("echo >> data.csv", Pass),
-        ("echo > notes.txt", Pass),
+        ("echo x > notes.txt", Pass),
     ]);
 }
 
@@ -182,7 +182,7 @@ fn recoverable_lifts_only_what_git_has_whole() {
         ("rm package.json", Ask),
         ("rm -r ~/Documents", Ask),
     ]);
-    assert!(machine.bash("rm README.md").targets[0].is_recovered());
+    assert!(machine.bash("rm README.md").targets[0].is_let_go());
 }
 
 #[test]

@@ -1,8 +1,36 @@
-use super::machine;
+use super::{Machine, machine};
 use crate::guard::Decision;
 use crate::guard::wording::rewrite;
 use crate::store::Lang;
 use crate::syntax::Shell;
+
+fn first_line(machine: &Machine, command: &str) -> String {
+    machine.bash(command).reason.lines().next().unwrap().to_owned()
+}
+
+#[test]
+fn an_ask_starts_with_the_hardest_to_replace_and_ends_with_the_way_back() {
+    let mut machine = machine().with_default_settings();
+    ["a.log", "b.log", "c.log", "var/app.db"].iter().for_each(|name| machine.write(name, vec![b'x'; 5_000]));
+    let reason = machine.bash("git clean -fdx").reason;
+    let lines: Vec<&str> = reason.lines().collect();
+    let start = "Would delete .env (secrets, 19 B, changed just now), var/ (1 file, 5.0 KB, with app.db), drafts/ (3 files, ";
+    assert!(lines[0].starts_with(start), "{reason}");
+    assert!(lines[1].starts_with("Nothing has run yet.") && lines[1].ends_with("and tell the person."));
+    assert_eq!(lines[2..], ["A copy is kept: `forestall undo` brings it back."]);
+
+    let ending = |command| machine.bash(command).reason.lines().last().unwrap().to_owned();
+    assert_eq!(
+        ending("rsync -a --delete src/ host:/srv"),
+        "There is no copy, so this cannot be undone: it is not a file on this machine."
+    );
+    assert!(
+        ending("rsync -a --delete src/ host:/srv; rm data.csv")
+            .ends_with("`forestall undo` brings back the rest.")
+    );
+    assert!(first_line(&machine, "git restore src").contains("in src/util.py (+1 -1 lines, "));
+    assert!(first_line(&machine, "rm -rf .git").contains("1 commit that exists nowhere else"));
+}
 
 #[test]
 fn an_ask_says_what_git_could_not_give_back() {
@@ -10,40 +38,46 @@ fn an_ask_says_what_git_could_not_give_back() {
     machine.write("src/new.py", vec![b'x'; 82_000]);
     machine.write("odd\n\u{1b}name", "x");
     let cases = [
-        ("rm -rf src", "Deletes src/ (6 files, 82 KB): 1 changed and 1 new file are not in git"),
-        ("rm notes.txt", "Deletes notes.txt (24 B): 1 new file is not in git"),
-        ("rm -r tests", "Deletes tests/ (1 file, 30 B): all of it is committed in git"),
-        ("rm README.md .env", "Deletes .env (19 B) and README.md (24 B): 1 ignored file is not in git"),
+        ("rm -rf src", "Would delete src/ (6 files, 82 KB): 1 changed and 1 new file are not in git"),
+        ("rm notes.txt", "Would delete notes.txt (24 B, changed just now): 1 new file is not in git"),
+        ("rm -r tests", "Would delete tests/ (1 file, 30 B): all of it is committed in git"),
+        (
+            "rm README.md .env",
+            "Would delete .env (secrets, 19 B, changed just now) and README.md (24 B, changed just now): 1 ignored file is not in git",
+        ),
         (
             "rm -r ~/Documents",
-            "Deletes ~/Documents/ (1 file, 37 B): not in a git repository, so git cannot give it back",
+            "Would delete ~/Documents/ (1 file, 37 B): not in a git repository, so git cannot give it back",
         ),
         (
             "rm README.md package.json drafts/*",
-            "Deletes drafts/-rf.txt (29 B), drafts/idea.md (29 B), drafts/old.bak (29 B) and 2 more: 3 new files are not in git",
+            "Would delete drafts/-rf.txt (29 B, changed just now), drafts/idea.md (29 B, changed just now), drafts/old.bak (29 B, changed just now) and 2 more: 3 new files are not in git",
         ),
-        ("rm odd*", r"Deletes odd\n\u{1b}name (1 B): 1 new file is not in git"),
-        ("cp README.md .env", "Overwrites .env (19 B): 1 ignored file is not in git"),
-        ("rm papers", "Deletes papers (a link): 1 new file is not in git"),
+        ("rm odd*", r"Would delete odd\n\u{1b}name (1 B, changed just now): 1 new file is not in git"),
+        (
+            "cp README.md .env",
+            "Would overwrite .env (secrets, 19 B, changed just now): 1 ignored file is not in git",
+        ),
+        ("rm papers", "Would delete papers (a link): 1 new file is not in git"),
         (
             "rm x; (",
             "May delete files, and could not be checked: it has a syntax error [syntax-error]. It begins: rm x; (",
         ),
     ];
     for (command, reason) in cases {
-        assert_eq!(machine.bash(command).reason, reason);
+        assert_eq!(first_line(&machine, command), reason);
     }
-    assert!(machine.bash("rm -rf .git").reason.ends_with("a repository's history goes with it"));
-    assert!(machine.bash("rm -rf .git/objects").reason.ends_with("a repository's history goes with it"));
+    assert!(first_line(&machine, "rm -rf .git").ends_with("a repository's history goes with it"));
+    assert!(first_line(&machine, "rm -rf .git/objects").ends_with("a repository's history goes with it"));
     let index = machine.bash("rm .git/index").reason;
-    assert!(index.starts_with("Deletes .git/index") && !index.contains("history"), "{index}");
+    assert!(index.starts_with("Would delete .git/index") && !index.contains("history"), "{index}");
 }
 
 #[test]
 fn paths_are_short_from_where_the_command_starts() {
     let mut machine = machine();
     machine.directory = Some("/home/dev/project/src".into());
-    assert!(machine.bash("rm ../notes.txt").reason.starts_with("Deletes ../notes.txt "));
+    assert!(machine.bash("rm ../notes.txt").reason.starts_with("Would delete ../notes.txt "));
 }
 
 #[test]
@@ -51,8 +85,8 @@ fn korean_says_the_same() {
     let mut machine = machine();
     machine.lang = Lang::Ko;
     assert_eq!(
-        machine.bash("rm -r drafts").reason,
-        "삭제: drafts/ (파일 3개, 87 B): 새 파일 3개는 git에 없습니다"
+        first_line(&machine, "rm -r drafts"),
+        "삭제 예정: drafts/ (파일 3개, 87 B): 새 파일 3개는 git에 없습니다"
     );
     assert!(machine.bash("rm $X").reason.starts_with("거부: 무엇을 삭제하는지 알 수 없습니다. `$X`: "));
 }

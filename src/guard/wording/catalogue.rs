@@ -2,7 +2,7 @@
 
 use crate::store::Lang;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Phrase {
     english: &'static str,
     korean: &'static str,
@@ -37,11 +37,76 @@ macro_rules! phrases {
 }
 
 phrases! {
+    WOULD_DELETE: "Would delete {0}", "삭제 예정: {0}";
+    WOULD_OVERWRITE: "Would overwrite {0}", "덮어쓰기 예정: {0}";
+    WOULD_EDIT: "Would edit {0}", "수정 예정: {0}";
+    WOULD_MOVE: "Would move away {0}", "이동 예정: {0}";
+    WOULD_REVERT: "Would discard uncommitted changes in {0}", "커밋하지 않은 변경을 버릴 예정: {0}";
+    WOULD_DROP: "Would drop {0}", "git에서 버릴 예정: {0}";
+    WOULD_DESTROY: "Would destroy {0}", "파괴 예정: {0}";
+    WOULD_RECONFIGURE: "Would change what Forestall guards or keeps: {0}", "Forestall의 보호 또는 보관 설정을 바꿀 예정: {0}";
+    NOTHING_RAN: "Nothing has run yet. If you are the agent, this was not approved: go on without this step, and tell the person.",
+        "아직 아무것도 실행되지 않았습니다. 이 글을 읽는 것이 에이전트라면 승인되지 않은 것이니, 이 단계는 건너뛰고 사용자에게 알리세요.";
+    COPY_KEPT: "A copy is kept: `forestall undo` brings it back.", "사본을 보관했습니다. `forestall undo`로 되돌릴 수 있습니다.";
+    NO_COPY: "There is no copy, so this cannot be undone: {0}.", "사본이 없어 되돌릴 수 없습니다: {0}.";
+    NO_COPY_OF: "There is no copy of {0}, so that cannot be undone: {1}. `forestall undo` brings back the rest.",
+        "{0}의 사본이 없어 되돌릴 수 없습니다: {1}. 나머지는 `forestall undo`로 되돌릴 수 있습니다.";
+    ONLY_CHECKPOINT: "The project's uncommitted work is saved for `forestall undo`. Anything else that it deletes cannot be undone.",
+        "프로젝트의 커밋하지 않은 작업은 보관해 두어 `forestall undo`로 되돌릴 수 있습니다. 그 밖에 삭제되는 것은 되돌릴 수 없습니다.";
+    TOO_LARGE: "it is larger than rm.keep allows", "rm.keep이 허용하는 크기보다 큽니다";
+    NO_TIME_TO_COPY: "copying it would take too long", "복사에 시간이 너무 오래 걸립니다";
+    NO_ROOM: "the store has no room, or cannot be written", "보관소에 공간이 없거나 쓸 수 없습니다";
+    EXCLUDED: "rm.keep.exclude leaves it out", "rm.keep.exclude로 제외되어 있습니다";
+    KEEPING_IS_OFF: "keeping copies is switched off", "사본 보관이 꺼져 있습니다";
+    CANNOT_BE_READ: "it cannot be read in full", "전부 읽을 수 없습니다";
+    IS_SHREDDED: "shredding is meant to leave none", "shred는 사본을 남기지 않기 위한 명령입니다";
+    HOLDS_THE_STORE: "the copies themselves would go", "보관된 사본 자체가 사라집니다";
+    NOT_ON_THIS_DISK: "it is not a file on this machine", "이 컴퓨터의 파일이 아닙니다";
+    NOT_KNOWN_WHAT: "what it deletes is not known", "무엇을 삭제하는지 알 수 없습니다";
+    BROKEN_SETTINGS: "Deletes ask until this is mended, because it may protect anything: {0}",
+        "무엇을 보호하는지 알 수 없어, 고칠 때까지 삭제할 때마다 묻습니다: {0}";
+
     DELETES: "Deletes {0}", "삭제: {0}";
     OVERWRITES: "Overwrites {0}", "덮어쓰기: {0}";
-    REVERTS: "Discards uncommitted changes in {0}", "커밋하지 않은 변경 버림: {0}";
-    DROPS_STASH: "Drops a stash: {0}", "stash 삭제: {0}";
-    DROPS_STASHES: "Drops {0} stashes: {1}", "stash {0}개 삭제: {1}";
+    REVERTS: "Discards changes in {0}", "변경 버림: {0}";
+    DROPS: "Drops {0}", "git에서 버림: {0}";
+    UNDO_WITH: "{0}. To bring it back: forestall undo {1}", "{0}. 되돌리려면: forestall undo {1}";
+    UNDO_PART_WITH: "{0}. To bring back what was small enough to keep: forestall undo {1}",
+        "{0}. 보관할 수 있었던 것을 되돌리려면: forestall undo {1}";
+    NOT_KEPT: "{0}. No copy is kept", "{0}. 사본은 보관하지 않았습니다";
+    TAG_GENERATED: "generated", "생성된 파일";
+    TAG_IN_GIT: "committed in git", "git에 커밋됨";
+    TAG_AGENTS: "the agent's own work", "에이전트가 만든 것";
+    GONE_UNSEEN: "Work of yours went during this turn: {0}.", "이번 턴에 사용자의 작업이 사라졌습니다: {0}.";
+    GONE_UNDO: "{0} To bring it back: forestall undo {1}", "{0} 되돌리려면: forestall undo {1}";
+
+    THE_STASH: "the stash \"{0}\"", "stash \"{0}\"";
+    A_STASH: "a stash", "stash 1개";
+    STASHES: "{0} stashes", "stash {0}개";
+    THE_BRANCH: "the branch {0}", "브랜치 {0}";
+    THE_TAG: "the tag {0}", "태그 {0}";
+    STAGED_VERSION: "the staged version of {0}", "{0}의 스테이징된 버전";
+    ONE_LONE_COMMIT: "1 commit that exists nowhere else", "다른 곳에 없는 커밋 1개";
+    LONE_COMMITS: "{0} commits that exist nowhere else", "다른 곳에 없는 커밋 {0}개";
+    DATABASE: "database contents", "데이터베이스 내용";
+    VOLUME: "container volumes", "컨테이너 볼륨";
+    DISK: "a disk's contents", "디스크 내용";
+    INFRASTRUCTURE: "infrastructure", "인프라";
+    STORAGE: "cloud storage", "클라우드 저장소";
+    CLUSTER: "part of a cluster", "클러스터 자원";
+    REPOSITORY: "history on a git server", "git 서버의 기록";
+    REMOTE_FILES: "files on another machine", "다른 컴퓨터의 파일";
+    SECRETS: "secrets", "비밀 정보";
+    A_DATABASE: "a database", "데이터베이스";
+    A_DUMP: "a database dump", "데이터베이스 덤프";
+    WEIGHTS: "model weights", "모델 가중치";
+    WITH: "with {0}", "{0} 포함";
+    LINES: "+{0} -{1} lines", "+{0} -{1}줄";
+    JUST_NOW: "changed just now", "방금 수정";
+    MINUTES_AGO: "changed {0} min ago", "{0}분 전 수정";
+    HOURS_AGO: "changed {0} hours ago", "{0}시간 전 수정";
+    DAYS_AGO: "changed {0} days ago", "{0}일 전 수정";
+    TAG_GUARD: "Forestall's settings or copies", "Forestall의 설정 또는 사본";
     EVERYTHING_IN: "everything in {0}", "{0} 안의 모든 것";
     AND: "{0} and {1}", "{0}, {1}";
     AND_MORE: "{0} and {1} more", "{0} 외 {1}개";
@@ -71,9 +136,13 @@ phrases! {
         If a path came out shorter than you meant, look for an empty variable or a stray space. Name just what should go, like: {1}",
         "거부: 삭제 대상이 {0}입니다. 루트, 홈 폴더, 그 상위 폴더는 지우거나 비울 수 없습니다 [vital]. \
         경로가 의도보다 짧아졌다면 빈 변수나 잘못 들어간 공백을 찾아보세요. 지울 것만 이름으로 지정하세요. 예: {1}";
+    EMPTIES_ITS_INPUT: "Refused: this empties {0} before reading it, so its contents would be lost [empties-its-input]. \
+        Write to another file first, and then move that into place, like: {1}",
+        "거부: {0} 파일을 읽기 전에 비우므로 내용이 사라집니다 [empties-its-input]. \
+        먼저 다른 파일에 쓴 다음 제자리로 옮기세요. 예: {1}";
     REFUSED: "Refused: cannot tell what this deletes.", "거부: 무엇을 삭제하는지 알 수 없습니다.";
     PART: "`{0}`: {1} [{2}].", "`{0}`: {1} [{2}].";
-    MAY_DELETE: "Deletes something that cannot be worked out. {0}", "무엇을 삭제하는지 알 수 없습니다. {0}";
+    MAY_DELETE: "Would delete something that cannot be worked out. {0}", "무엇을 삭제하는지 알 수 없습니다. {0}";
     UNREADABLE: "May delete files, and could not be checked: {0} [{1}]. It begins: {2}",
         "삭제 명령을 분석하지 못함: {0} [{1}]. 명령의 앞부분: {2}";
 
@@ -113,9 +182,13 @@ phrases! {
     CLASS_TEMP: "inside a temp folder", "임시 폴더 안에 있습니다";
     CLASS_DISPOSABLE: "marked as disposable", "지워도 되는 것으로 지정되어 있습니다";
     CLASS_BUILD: "build output or a cache", "빌드 결과물 또는 캐시입니다";
+    CLASS_RESOURCE: "not a file on this machine, so no copy can be kept", "이 컴퓨터의 파일이 아니라 사본을 보관할 수 없습니다";
+    CLASS_GENERATED: "written by a tool, which can write it again", "도구가 만든 것이라 다시 만들 수 있습니다";
     CLASS_REAL: "would be lost", "사라집니다";
     ONLY_REVERTED: "its uncommitted changes would be lost", "커밋하지 않은 변경이 사라집니다";
-    ONLY_OVERWRITTEN: "overwritten, which counts as an edit", "덮어쓰기는 편집으로 봅니다";
+    AN_EDIT: "an edit, which passes with a copy", "편집이라 사본을 보관하고 통과합니다";
+    WORK_IN_TEMP: "uncommitted work inside a temp folder, which passes with a copy", "임시 폴더 안의 커밋하지 않은 작업이라 사본을 보관하고 통과합니다";
+    IS_EMPTIED_FIRST: "emptied before it is read", "읽기 전에 비워집니다";
 }
 
 #[cfg(test)]

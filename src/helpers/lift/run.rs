@@ -1,4 +1,4 @@
-//! Lifting an ask, by `rm.sessionMade` or by Jev. Whatever goes wrong here, the ask stays.
+//! Lifting an ask by Jev. Whatever goes wrong here, the ask stays.
 
 use std::cell::LazyCell;
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::guard::wording::Wording;
 use crate::guard::{Action, Class, Decision, Target, Verdict};
 use crate::helpers::advisors::{Advisors, JEV_LIMIT, from_now};
-use crate::helpers::lift::{self, Candidate, Ground, Judged, MAX_TARGETS};
+use crate::helpers::lift::{self, Candidate, Judged, MAX_TARGETS};
 use crate::jev::Exchange;
 use crate::session::{Answer, ShellCall};
 use crate::store::log::LoggedTarget;
@@ -29,26 +29,22 @@ impl Advisors {
         let rm = &self.config.rm;
         // A verdict in one of two possible shells does not list all that the other would delete.
         let targets = liftable(verdict).filter(|_| call.other_shell.is_none())?;
-        if !rm.session_made && (!rm.jev || targets.len() > MAX_TARGETS || self.key().is_none()) {
+        if !rm.jev || targets.len() > MAX_TARGETS || self.key().is_none() {
             return None;
         }
         let history = LazyCell::new(|| call.transcript.as_ref()?.history(world.started + HISTORY_BY));
         let facts =
             |target: &&Target| lift::candidate(world, target.path()?, rm.max_dir_files, || history.as_ref());
         let candidates: Vec<_> = targets.iter().map(facts).collect::<Option<_>>()?;
-
-        let needs_jev =
-            |candidate: &Candidate| !(rm.session_made && matches!(candidate.ground, Ground::SessionMade(_)));
-        let exchanges =
-            self.ask_about_targets(call, world, candidates.iter().filter(|each| needs_jev(each)).collect())?;
+        let exchanges = self.ask_about_targets(call, world, &candidates)?;
 
         let (lang, mask) = (self.config.lang(), self.mask());
         let wording = Wording::new(lang, call.shell, Some(world));
         let mut answers = exchanges.iter().map(|exchange| lift::probability(&exchange.answers));
         let (mut judged, mut logged, mut is_lifted) = (Vec::new(), Vec::new(), true);
         for (target, candidate) in targets.iter().zip(&candidates) {
-            let probability = needs_jev(candidate).then(|| answers.next()?).flatten();
-            is_lifted &= !needs_jev(candidate) || probability.is_some_and(|yes| yes >= rm.throwaway_yes);
+            let probability = answers.next().flatten();
+            is_lifted &= probability.is_some_and(|yes| yes >= rm.throwaway_yes);
             judged.push(Judged { shown: wording.name(target), ground: &candidate.ground, probability });
             logged.push(LoggedTarget {
                 path: mask.whole(&target.spelled()),
@@ -57,9 +53,12 @@ impl Advisors {
             });
         }
         let answer = if is_lifted {
-            Answer { notices: vec![lift::notice(&judged, lang)], ..Answer::default() }
+            let notice = wording.with_undo(&lift::notice(&judged, lang), verdict.entry?);
+            Answer { notices: vec![notice], ..Answer::default() }
         } else {
-            let reason = verdict.reason.clone() + &lift::doubt(&judged, lang).unwrap_or_default();
+            // Jev's doubt belongs to the first line, which names the targets.
+            let doubt = lift::doubt(&judged, lang).unwrap_or_default();
+            let reason = verdict.reason.replacen('\n', &(doubt + "\n"), 1);
             Answer { decision: Decision::Ask, reason, notices: Vec::new() }
         };
         Some(Attempt { answer, targets: logged, exchanges })
@@ -70,16 +69,10 @@ impl Advisors {
         &self,
         call: &ShellCall,
         world: &World,
-        candidates: Vec<&Candidate>,
+        candidates: &[Candidate],
     ) -> Option<Vec<Exchange>> {
-        if candidates.is_empty() {
-            return Some(Vec::new());
-        }
         let deadline = from_now(JEV_LIMIT).min(world.started + JEV_BY);
-        if !self.config.rm.jev
-            || candidates.len() > MAX_TARGETS
-            || deadline < Instant::now() + SHORTEST_JEV_CALL
-        {
+        if deadline < Instant::now() + SHORTEST_JEV_CALL {
             return None;
         }
         let jev = self.jev().ok()?;
@@ -90,10 +83,12 @@ impl Advisors {
     }
 }
 
-/// The targets of an ask that is about nothing but plain deletes of real, local paths.
+/// The targets of an ask that is about nothing but plain deletes of real, local paths, each with its copy.
 fn liftable(verdict: &Verdict) -> Option<Vec<&Target>> {
     let is_plain = |target: &Target| {
-        target.class == Class::Real && matches!(target.action, Action::Delete | Action::Empty)
+        target.class == Class::Real
+            && matches!(target.action, Action::Delete | Action::Empty)
+            && target.is_kept()
     };
     let is_understood = verdict.unresolved.is_empty() && verdict.unreadable.is_none();
     (verdict.decision == Decision::Ask && is_understood && verdict.stopping_targets().all(is_plain))

@@ -212,8 +212,4 @@ fn the_notice_and_the_doubt_are_in_both_languages() {
 
     let several = [judged("a", true, None), judged("b/", false, Some(0.3)), judged("c", true, Some(0.9))];
     assert_eq!(doubt(&several, Lang::En).unwrap(), " · Jev: chance of generated output 0.30 (b/)");
-    assert!(
-        notice(&[(); 7].map(|()| judged("a", true, None)), Lang::En)
-            .ends_with("a (made by this session), +2")
-    );
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{phrases, steps};
 use crate::effect::{Conduct, Effect, EffectKind, Site};
 use crate::guard::wording::piece;
-use crate::guard::{self, Command, Decision, Place, Target, Verdict};
+use crate::guard::{self, Command, Decision, Verdict};
 use crate::store::Lang;
 use crate::syntax::Span;
 use crate::world::World;
@@ -133,28 +133,12 @@ pub fn assess(command: Command, verdict: &Verdict, world: &World) -> Assessment 
 }
 
 fn loss(command: Command, verdict: &Verdict, world: &World) -> Option<Assessment> {
-    let worst = verdict.stopping_targets().next();
-    let is_to_blame = |effect: &&Effect| match worst {
-        Some(target) => takes(&effect.kind, target),
-        None => matches!(effect.kind, EffectKind::Unresolved(_) | EffectKind::Unreadable(_)),
-    };
     let effects = guard::effects(command, world).effects;
-    effects.iter().find(is_to_blame).map(|effect| Assessment::at(Ground::Loss, &effect.site))
-}
-
-fn takes(effect: &EffectKind, target: &Target) -> bool {
-    match effect {
-        EffectKind::Delete(loss) | EffectKind::Replace(loss) | EffectKind::Revert(loss) => {
-            let path = loss.origin.as_ref().unwrap_or(&loss.path);
-            // Emptying a folder is judged like deleting it.
-            let is_emptied =
-                || target.action == guard::Action::Empty && path.parent().as_ref() == target.path();
-            target.path() == Some(path) || is_emptied()
-        }
-        EffectKind::DeleteMissing(path) | EffectKind::DropStashes { root: path, .. } => {
-            target.path() == Some(path)
-        }
-        EffectKind::DeleteRemote(text) => matches!(&target.place, Place::Remote(place) if place == text),
-        _ => false,
-    }
+    let is_unknown =
+        |effect: &&Effect| matches!(effect.kind, EffectKind::Unresolved(_) | EffectKind::Unreadable(_));
+    let to_blame = match verdict.stopping_targets().next() {
+        Some(worst) => effects.get(worst.effect),
+        None => effects.iter().find(is_unknown),
+    };
+    to_blame.map(|effect| Assessment::at(Ground::Loss, &effect.site))
 }

@@ -11,7 +11,7 @@ use crate::guard::Decision;
 use crate::pipeline::handle;
 #[cfg(feature = "advise")]
 use crate::pipeline::rating::handle;
-use crate::pipeline::{Answer, Event, ShellCall, Stop};
+use crate::pipeline::{Answer, Event, FileCall, FileTool, Moment, ShellCall, Source, Stop, Turn};
 use crate::session::Transcript;
 use crate::store::Home;
 use crate::syntax::Shell;
@@ -31,14 +31,62 @@ pub fn respond(payload: &Value, print: impl FnOnce(Value)) {
 
 fn event(payload: &Value) -> Option<Event> {
     match text(payload, "hook_event_name") {
-        Some("PreToolUse") | None => shell_call(payload).map(Event::ShellCall),
-        Some("Stop") => stop(payload).map(Event::Stop),
+        Some("PreToolUse") | None => {
+            shell_call(payload).map(Event::ShellCall).or_else(|| file_call(payload).map(Event::FileCall))
+        }
+        Some("Stop") if let Some(stop) = stop(payload) => Some(Event::Stop(stop)),
         Some("SessionEnd") => Some(Event::SessionEnd {
             session: text(payload, "session_id")?.into(),
             reason: text(payload, "reason").unwrap_or("other").into(),
         }),
-        Some(_) => None,
+        Some(_) => turn(payload).map(Event::Turn),
     }
+}
+
+/// The start of a session, or either end of a turn. A subagent's end is not one: its parent's turn goes on.
+pub fn turn(payload: &Value) -> Option<Turn> {
+    let moment = match text(payload, "hook_event_name")? {
+        "SessionStart" => Moment::SessionStart(match text(payload, "source") {
+            Some("compact") => Source::Compact,
+            Some("clear") => Source::Clear,
+            Some("resume") => Source::Resume,
+            _ => Source::Startup,
+        }),
+        "UserPromptSubmit" => Moment::TurnStart,
+        "Stop" => Moment::TurnEnd,
+        _ => return None,
+    };
+    Some(Turn {
+        session: text(payload, "session_id")?.into(),
+        directory: text(payload, "cwd").map(Into::into),
+        moment,
+    })
+}
+
+pub fn file_call(payload: &Value) -> Option<FileCall> {
+    let (tool, input) = (text(payload, "tool_name")?, payload.get("tool_input")?);
+    let owned = |object: &Value, key| text(object, key).map(str::to_owned);
+    let change = match tool {
+        "Write" => FileTool::Write {
+            path: owned(input, "file_path")?,
+            text: owned(input, "content").unwrap_or_default(),
+        },
+        "Edit" | "MultiEdit" => FileTool::Edit { path: owned(input, "file_path")? },
+        "NotebookEdit" => FileTool::Edit { path: owned(input, "notebook_path")? },
+        "ExitWorktree" if text(input, "action") == Some("remove") => FileTool::RemoveWorktree {
+            discards_changes: input.get("discard_changes") == Some(&Value::Bool(true)),
+        },
+        // Codex sends its patches in Claude Code's form.
+        "apply_patch" => FileTool::Patch { text: owned(input, "command")? },
+        _ => return None,
+    };
+    Some(FileCall {
+        change,
+        directory: owned(payload, "cwd"),
+        tool: tool.to_owned(),
+        session_id: owned(payload, "session_id"),
+        tool_use_id: owned(payload, "tool_use_id"),
+    })
 }
 
 fn stop(payload: &Value) -> Option<Stop> {

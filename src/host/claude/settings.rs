@@ -17,7 +17,13 @@ pub static LAYOUT: Layout = Layout {
     version: None,
     events: &[
         // `Bash` also receives the Monitor tool's commands. Naming Monitor too would change nothing.
-        Event { moment: Moment::BeforeCommand, name: "PreToolUse", matcher: Some("Bash|PowerShell") },
+        Event {
+            moment: Moment::BeforeCommand,
+            name: "PreToolUse",
+            matcher: Some("Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit|ExitWorktree"),
+        },
+        Event { moment: Moment::SessionStart, name: "SessionStart", matcher: None },
+        Event { moment: Moment::TurnStart, name: "UserPromptSubmit", matcher: None },
         Event { moment: Moment::TurnEnd, name: "Stop", matcher: None },
         Event { moment: Moment::SessionEnd, name: "SessionEnd", matcher: None },
     ],

@@ -33,8 +33,8 @@ impl Layout {
         found
     }
 
-    /// Leaves one entry that runs `program` at `moment`. One that is there keeps its place, and any key
-    /// that the user added to it.
+    /// Leaves one entry that runs `program` at `moment`. One that is there keeps any key that the user added
+    /// to it, and also its place if its matcher is right.
     pub fn register(&self, settings: &mut Object, moment: Moment, program: &str) -> Result<(), Error> {
         let Some(event) = self.events.iter().find(|event| event.moment == moment) else { return Ok(()) };
         let wanted = (self.entry)(program);
@@ -44,20 +44,19 @@ impl Layout {
         }
         let shape = || Error::Shape { key: format!("hooks.{}", event.name), expected: "a list" };
         let list = list.as_array_mut().ok_or_else(shape)?;
-        let mut placed = false;
+        let (mut placed, mut moved) = (false, None);
         self.retain(list, |entry, matcher| {
             if !Invocation::of_entry(entry).as_ref().is_some_and(is_our_hook) {
                 return true;
             }
             let keep = !placed && matcher == event.matcher;
-            if keep {
-                placed = true;
-                point_at(entry, &wanted);
-            }
+            point_at(entry, &wanted);
+            placed |= keep;
+            moved.get_or_insert_with(|| entry.clone());
             keep
         });
         if !placed {
-            list.push(self.item(event, wanted));
+            list.push(self.item(event, moved.unwrap_or(wanted)));
         }
         Ok(())
     }

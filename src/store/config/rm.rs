@@ -28,9 +28,9 @@ pub struct RmConfig {
     pub protect: Vec<String>,
     /// Gitignore-style patterns that pass.
     pub disposable: Vec<String>,
-    /// Lift an ask where git can restore every byte.
+    /// Generated files, and a few files that git can restore, go without a question.
     pub recoverable: bool,
-    /// Lift an ask where this session made the target, without asking Jev.
+    /// The agent's own work goes without a question.
     pub session_made: bool,
     pub unresolved: OnUnresolved,
     /// Kinds of resource whose loss does not ask.
@@ -52,8 +52,8 @@ impl Section for RmConfig {
             max_dir_files: fields.count("maxDirFiles", 50),
             protect: fields.list("protect"),
             disposable: fields.list("disposable"),
-            recoverable: fields.flag("recoverable", false),
-            session_made: fields.flag("sessionMade", false),
+            recoverable: fields.flag("recoverable", true),
+            session_made: fields.flag("sessionMade", true),
             unresolved: fields.choice("unresolved", OnUnresolved::Deny, &answers),
             resources: fields.list("resources"),
             keep: fields.object("keep", KeepConfig::read),

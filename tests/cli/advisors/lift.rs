@@ -43,7 +43,7 @@ fn before(talk: &Talk, command: &str) -> (String, String) {
 fn a_lifted_ask_is_no_decision_with_a_notice_a_log_line_and_a_place_in_the_report() {
     let jev = jev();
     let talk = session(Talk::with_jev(json!({}), &jev));
-    let notice = "[forestall] Deleting without asking: a (this session's throwaway, Jev 0.93)";
+    let notice = "[forestall] Deleting without asking: a (this session's throwaway, Jev 0.93). To bring it back: forestall undo 1";
     assert_eq!(before(&talk, "rm a"), ("none".into(), notice.into()));
 
     let line = talk.last_logged();
@@ -53,7 +53,7 @@ fn a_lifted_ask_is_no_decision_with_a_notice_a_log_line_and_a_place_in_the_repor
     );
     assert!(talk.sandbox.ok(&["report"]).contains("0.93"));
 
-    assert!(before(&talk, "rm -r reports").1.ends_with("reports/ (generated output, Jev 0.93)"));
+    assert!(before(&talk, "rm -r reports").1.contains("reports/ (generated output, Jev 0.93). "));
     assert_eq!(before(&talk, "rm a b c d edge missing").0, "none");
     assert_eq!(jev.received().len(), 1 + 1 + 5);
 }
@@ -64,7 +64,7 @@ fn one_low_or_missing_answer_keeps_the_ask() {
     let talk = session(Talk::with_jev(json!({}), &jev));
     let (decision, reason) = before(&talk, "rm a doubtful");
     assert!(
-        decision == "ask" && reason.ends_with(" · Jev: chance of a throwaway 0.42 (doubtful)"),
+        decision == "ask" && reason.contains(" · Jev: chance of a throwaway 0.42 (doubtful)\n"),
         "{reason}"
     );
     assert_eq!(talk.last_logged()["decision"], "ask");
@@ -110,18 +110,14 @@ fn nothing_is_sent_unless_every_target_qualifies() {
 }
 
 #[test]
-fn session_made_lifts_without_a_key_and_only_what_the_session_made() {
-    let config = json!({"rm": {"sessionMade": true, "protect": ["f"]}});
-    let talk = session(Talk::new(config.clone()));
-    let notice = "[forestall] Deleting without asking: doubtful (made by this session)";
-    assert_eq!(before(&talk, "rm doubtful"), ("none".into(), notice.into()));
-    assert_eq!(talk.last_logged()["decision"], "lift");
-    assert_eq!(before(&talk, "rm a b c d e edge").0, "none");
-    for command in ["rm a old", "rm -r a reports", "rm f"] {
-        assert_eq!(before(&talk, command).0, "ask", "{command}");
-    }
+fn a_transcript_alone_never_shows_whose_work_a_file_is() {
+    assert_eq!(before(&session(Talk::new(json!({"rm": {"sessionMade": true}}))), "rm doubtful").0, "ask");
+}
 
+#[test]
+fn an_ask_with_no_copy_is_never_lifted() {
     let jev = jev();
-    assert_eq!(before(&session(Talk::with_jev(config, &jev)), "rm -r doubtful reports").0, "none");
-    assert_eq!(jev.received().len(), 1);
+    let talk = session(Talk::with_jev(json!({"rm": {"keep": {"enabled": false}}}), &jev));
+    assert_eq!(before(&talk, "rm a").0, "ask");
+    assert!(jev.received().is_empty());
 }
