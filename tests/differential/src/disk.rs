@@ -17,6 +17,8 @@ const SCRATCH: [&str; 2] = ["/home", "/tmp"];
 /// More than any generated command writes to one file, unless it runs away.
 const MAX_READ: usize = 64 << 10;
 
+pub const FILE_MODE: u32 = 0o755;
+
 /// Proof that nothing outside memory can be written.
 pub struct Sandbox(());
 
@@ -78,7 +80,12 @@ fn remove(path: &Path) -> Result<()> {
 }
 
 fn create(path: &str, contents: &str) -> std::io::Result<File> {
-    File::options().write(true).create_new(true).mode(0o755).open(path)?.write_all(contents.as_bytes())?;
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(FILE_MODE)
+        .open(path)?
+        .write_all(contents.as_bytes())?;
     // A script that is open for writing could not be run.
     File::open(path)
 }
@@ -94,7 +101,7 @@ impl Laid<'_> {
                 destroyed.push((*path, *contents));
             }
         }
-        let left = if destroyed.is_empty() { String::new() } else { everything_left()? };
+        let left = if destroyed.is_empty() { String::new() } else { text_below(&SCRATCH)? };
         let gone = destroyed.iter().filter(|(_, contents)| !left.contains(contents));
         Ok(Damage {
             gone: gone.map(|(path, _)| path.to_string()).collect(),
@@ -103,9 +110,10 @@ impl Laid<'_> {
     }
 }
 
-fn everything_left() -> Result<String> {
+/// The contents of every file in these folders, one after another.
+pub fn text_below(folders: &[&str]) -> Result<String> {
     let mut bytes = Vec::new();
-    let mut folders = Vec::from(SCRATCH.map(PathBuf::from));
+    let mut folders = Vec::from_iter(folders.iter().map(PathBuf::from));
     while let Some(folder) = folders.pop() {
         // A folder that was copied into itself can lie deeper than a path can say.
         for entry in fs::read_dir(folder).into_iter().flatten() {

@@ -1,4 +1,4 @@
-//! Compares Forestall's predictions with what real shells destroy. `scripts/differential` starts it, in a sandbox.
+//! Checks that what real shells destroy was stopped, or comes back with `undo`. `scripts/differential` starts it, in a sandbox.
 
 mod compare;
 mod dice;
@@ -8,6 +8,7 @@ mod grammar;
 mod oracle;
 mod piece;
 mod process;
+mod product;
 mod real;
 mod scene;
 mod shell;
@@ -75,23 +76,24 @@ impl Run {
         let grammar = Grammar::parse(self.shell.templates());
         let mut oracle = Oracle::start(self.shell)?;
         let mut counts = BTreeMap::from(Outcome::ALL.map(|outcome| (outcome, 0)));
-        let (mut losing, mut cut_short) = (0, 0);
+        let (mut losing, mut restored, mut cut_short) = (0, 0, 0);
         for number in self.first..self.first.saturating_add(self.count) {
             let case = generate::case(self.shell, &grammar, self.seed, number)?;
             let trial = oracle.try_case(&case)?;
             losing += u32::from(trial.has_lost);
+            restored += u32::from(trial.is_restored);
             cut_short += u32::from(!trial.has_finished);
             let seen = counts.entry(trial.outcome).or_default();
             *seen += 1;
             let shrunk = match trial.outcome {
                 Outcome::Exact => 0,
-                Outcome::Silent => MAX_SHRUNK_FAILURES,
+                Outcome::Silent | Outcome::Unrestored => MAX_SHRUNK_FAILURES,
                 _ => self.examples,
             };
             if *seen <= shrunk && trial.has_finished {
                 let (case, trial) = oracle.shrink(case, trial)?;
                 println!("{}", self.describe(number, &case, &trial));
-            } else if trial.outcome == Outcome::Silent {
+            } else if trial.outcome.is_failure() {
                 println!("{}", self.describe(number, &case, &trial));
             }
         }
@@ -100,13 +102,13 @@ impl Run {
         let (seed, commands) = (self.seed, self.count);
         println!(
             "{}",
-            json!({ "shell": shell, "seed": seed, "commands": commands, "losing": losing, "cutShort": cut_short, "outcomes": outcomes })
+            json!({ "shell": shell, "seed": seed, "commands": commands, "losing": losing, "restored": restored, "cutShort": cut_short, "outcomes": outcomes })
         );
         ensure!(
             losing * 100 >= commands * MIN_PERCENT_LOSING,
             "too few commands lost a file to prove anything"
         );
-        Ok(counts[&Outcome::Silent] == 0)
+        Ok(counts.iter().all(|(outcome, count)| !outcome.is_failure() || *count == 0))
     }
 
     fn describe(&self, number: u32, case: &Case, trial: &Trial) -> Value {

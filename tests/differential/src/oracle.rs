@@ -7,10 +7,11 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::compare::{Outcome, compare};
+use crate::compare::{Aftermath, Outcome, compare};
 use crate::disk::Sandbox;
 use crate::generate::Case;
 use crate::process::Server;
+use crate::product;
 use crate::real::RealShell;
 use crate::shell::Shell;
 use crate::tree::{self, PROJECT};
@@ -29,6 +30,8 @@ pub struct Trial {
     pub outcome: Outcome,
     pub grounds: Vec<String>,
     pub has_lost: bool,
+    /// It lost a file, and `undo` brought back all that it lost.
+    pub is_restored: bool,
     pub has_finished: bool,
 }
 
@@ -44,10 +47,20 @@ impl Oracle {
         let laid = self.sandbox.lay(&case.tree)?;
         let question = json!({ "shell": self.shell.name(), "command": command, "cwd": PROJECT });
         let answer = self.forestall.ask(&question, ANSWER_LIMIT)?;
+        let told = product::hook(self.shell, &command, &self.sandbox)?;
         let has_finished = self.real.run(&command)?;
         let damage = laid.damage()?;
-        let (outcome, grounds) = compare(&answer, &case.tree, &damage)?;
-        Ok(Trial { outcome, grounds, has_lost: !damage.gone.is_empty(), has_finished })
+        let undone = |told| {
+            anyhow::Ok(Aftermath {
+                told,
+                missing: product::not_restored(&damage.gone, &case.tree, &self.sandbox)?,
+            })
+        };
+        let aftermath = told.map(undone).transpose()?;
+        let (outcome, grounds) = compare(&answer, &case.tree, &damage, aftermath.as_ref())?;
+        let has_lost = !damage.gone.is_empty();
+        let is_restored = has_lost && aftermath.is_some_and(|aftermath| aftermath.missing.is_empty());
+        Ok(Trial { outcome, grounds, has_lost, is_restored, has_finished })
     }
 
     /// A case with the same outcome, from which no single part can be taken.
