@@ -1,18 +1,22 @@
 //! `forestall report`: the advice and what followed it, and the deletes that were stopped or let through.
 
+mod asks;
+
 use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use self::asks::{Counts, Item, Repeat};
 use super::helpers::CONTEXT;
 use super::judgment::Judgment;
 use super::terminal::{HEADING, Outcome, local_time, say};
 use crate::guard::wording::one_line;
 use crate::host::claude::transcript::TranscriptFile;
+use crate::keep::{Entry, Keeper, Store};
 use crate::session::Sequel;
-use crate::store::Home;
 use crate::store::log::{Decision, GuardRecord, Line};
+use crate::store::{Config, Home};
 
 const MAX_SHOWN_CHARS: usize = 200;
 /// Enough of a session's id to tell it from the others.
@@ -57,7 +61,10 @@ struct Deletes {
     asked: usize,
     denied: usize,
     lifted: usize,
-    items: Vec<Line<GuardRecord>>,
+    #[serde(flatten)]
+    counts: Counts,
+    repeats: Vec<Repeat>,
+    items: Vec<Item>,
 }
 
 pub fn run(args: &Args, home: &Home) -> Outcome {
@@ -105,11 +112,22 @@ fn deletes(home: &Home, since: Timestamp) -> Deletes {
         lines.filter(|line| line.helper == GuardRecord::HELPER && line.event == GuardRecord::EVENT).collect();
     // What was sent to Jev is in the log, and too much for a report.
     items.iter_mut().for_each(|line| line.record.jev.clear());
-    let count = |decision| items.iter().filter(|line| line.record.decision == decision).count();
+    let (store, world, config) = (Store::from_env(), super::undo::world_of_terminal(), Config::load(home));
+    let keeper = store.as_ref().map(|store| Keeper::new(store, &world, &config.rm.keep));
+    // The log is worth showing even if the store cannot be read.
+    let history = keeper.as_ref().and_then(|keeper| keeper.history().ok());
+    let is_in_log = |entry: &Entry| {
+        entry.at.timestamp() >= since && (entry.asked() || entry.fate != crate::keep::Fate::Open)
+    };
+    let fates = history.as_ref().map(|history| history.fates(is_in_log)).unwrap_or_default();
+    let items: Vec<_> = items.into_iter().map(|line| Item::new(line, &fates)).collect();
+    let count = |decision| items.iter().filter(|item| item.line.record.decision == decision).count();
     Deletes {
         asked: count(Decision::Ask),
         denied: count(Decision::Deny),
         lifted: count(Decision::Lift),
+        counts: Counts::of(items.iter()),
+        repeats: asks::repeats(&items),
         items,
     }
 }
@@ -119,11 +137,16 @@ impl Report {
         let period = if self.days == 1 { "day".to_owned() } else { format!("{} days", self.days) };
         say(format_args!("{HEADING}Advice in the last {period}{HEADING:#}: {}", self.advice.len()));
         self.advice.iter().for_each(show_advice);
-        let Deletes { asked, denied, lifted, items } = &self.deletes;
+        let Deletes { asked, denied, lifted, counts, repeats, items } = &self.deletes;
         say(format_args!(
-            "\n{HEADING}Deletes in the last {period}{HEADING:#}: {asked} asked, {denied} denied, {lifted} lifted"
+            "\n{HEADING}Deletes in the last {period}{HEADING:#}: {asked} asked, {denied} denied, {lifted} lifted{}",
+            sequels(*counts)
         ));
         items.iter().for_each(show_delete);
+        if !repeats.is_empty() {
+            say(format_args!("\n{HEADING}Asked more than once{HEADING:#}"));
+            repeats.iter().for_each(show_repeat);
+        }
     }
 }
 
@@ -141,13 +164,45 @@ fn show_advice(Advice { judgment, followed }: &Advice) {
     judgment.request.iter().for_each(|request| show_detail(request));
 }
 
-fn show_delete(Line { at, record, .. }: &Line<GuardRecord>) {
+/// Empty if nothing is known.
+fn sequels(Counts { approved, declined, undone }: Counts) -> String {
+    let counts = [(approved, "approved"), (declined, "declined"), (undone, "undone")];
+    let known: Vec<_> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, word)| format!("{count} {word}"))
+        .collect();
+    if known.is_empty() { String::new() } else { format!(" ({})", known.join(", ")) }
+}
+
+fn show_repeat(Repeat { asked, counts, paths, command, config }: &Repeat) {
+    let about = if paths.is_empty() { command.clone() } else { paths.join(", ") };
+    say(format_args!("  {asked} times{}  {}", sequels(*counts), one_line(&about, MAX_SHOWN_CHARS)));
+    let Some(config) = config else { return };
+    if counts.declined + counts.undone > 0 {
+        show_detail("You declined or undid some of these, so the ask may be worth keeping.");
+    }
+    show_detail("To let these go with no ask and no copy:");
+    say(format_args!("        {config}"));
+}
+
+fn show_delete(Item { line: Line { at, record, .. }, then }: &Item) {
     let decision = match record.decision {
         Decision::Ask => "asked ",
         Decision::Deny => "denied",
         Decision::Lift => "lifted",
     };
-    say(format_args!("  {}  {decision}  {}", local_time(*at), one_line(&record.command, MAX_SHOWN_CHARS)));
+    let then = match then {
+        Some(asks::Sequel::Approved) => "; then: approved",
+        Some(asks::Sequel::Declined) => "; then: declined",
+        Some(asks::Sequel::Undone) => "; then: undone",
+        Some(asks::Sequel::Unknown) | None => "",
+    };
+    say(format_args!(
+        "  {}  {decision}  {}{then}",
+        local_time(*at),
+        one_line(&record.command, MAX_SHOWN_CHARS)
+    ));
     if record.decision != Decision::Lift {
         return record.reason.lines().take(1).for_each(show_detail);
     }

@@ -66,20 +66,25 @@ struct Undo<'a> {
     words: Words<'a>,
 }
 
+pub(super) fn world_of_terminal() -> World {
+    // The folder that this runs in may be the very one that was deleted.
+    let directory = std::env::current_dir().ok().or_else(|| std::env::var_os("PWD").map(PathBuf::from));
+    let directory = directory.map(|folder| mark::from_bytes(folder.as_os_str().as_encoded_bytes()));
+    World::new(Environment::of_this_process(directory), Rc::new(RealDisk::default()))
+}
+
 pub fn run(args: &Args, home: &Home) -> Outcome {
     let store = Store::from_env()
         .ok_or_else(|| Failure("the home folder is unknown; set HOME or FORESTALL_HOME".into()))?;
     let config = Config::load(home);
-    // The folder that this runs in may be the very one that was deleted.
-    let directory = std::env::current_dir().ok().or_else(|| std::env::var_os("PWD").map(PathBuf::from));
-    let directory = directory.map(|folder| mark::from_bytes(folder.as_os_str().as_encoded_bytes()));
-    let world = World::new(Environment::of_this_process(directory), Rc::new(RealDisk::default()));
+    let world = world_of_terminal();
     let keeper = Keeper::new(&store, &world, &config.rm.keep);
     let undo = Undo { keeper, world: &world, words: Words::new(config.lang(), &world) };
     let wanted = undo.wanted(args)?;
     if args.forget {
         return undo.forget(&wanted, args.all);
     }
+    undo.keeper.forget_shredded();
     let history = undo.keeper.history()?;
     if args.list {
         return undo.list(&history, &wanted, args.all, args.json);
