@@ -104,6 +104,13 @@ impl<'a> Blobs<'a> {
         self.copy(hash, &mut bytes).map(|()| bytes)
     }
 
+    /// Without reading it.
+    pub fn seems_to_hold(&self, hash: Hash, size: u64) -> bool {
+        let rows = &self.packs.get_or_init(|| Packs::read(self.store)).rows;
+        rows.binary_search_by_key(&hash, |(row, _)| row.hash).is_ok()
+            || fs::metadata(self.file(hash)).is_ok_and(|held| held.len() == size)
+    }
+
     /// What the packs give for a hash, not yet checked.
     fn packed(&self, hash: Hash) -> impl Iterator<Item = Vec<u8>> {
         let Packs { files, rows } = self.packs.get_or_init(|| Packs::read(self.store));

@@ -161,11 +161,11 @@ impl Keeper<'_> {
         let deadline = started + TIME_FOR_COPYING;
         self.settle_shreds(deadline);
         fit(plans, self.total_bytes(), NoCopy::NoRoom);
+        let own_bytes =
+            NODE_BYTES * (plans.iter().map(|plan| plan.files.nodes.len() as u64).sum::<u64>() + 1);
         let (mut visit, room) = self.enter_with_room(need(plans), deadline)?;
         fit(plans, room, NoCopy::NoRoom);
-        let nodes: usize = plans.iter().map(|plan| plan.files.nodes.len()).sum();
-        let bytes = plans.iter().map(|plan| plan.bytes).sum::<u64>();
-        let id = visit.reserve(bytes.saturating_add(NODE_BYTES * (nodes as u64 + 1)))?;
+        let id = visit.reserve(plans.iter().map(|plan| plan.bytes).sum::<u64>() + own_bytes)?;
         let losses = self.copy(plans, &visit, deadline);
         if losses.is_empty() {
             return Ok(None);
@@ -220,7 +220,9 @@ impl Keeper<'_> {
                 losses.push((plan.position, Loss { kind: plan.item.loss, why: plan.item.why, saved }));
             }
         }
-        losses.sort_by_key(|(position, _)| *position);
+        losses.sort_by_cached_key(|(position, loss)| {
+            (loss.saved.git().map(|copy| self.age_of_stash(copy)), *position)
+        });
         losses.into_iter().map(|(_, loss)| loss).collect()
     }
 

@@ -12,7 +12,7 @@ use super::blobs::Writer;
 use super::entry::{Body, GitCopy, Listed, Listing, Loss, LossKind, Node, Occasion, Record, Saved, Why, key};
 use super::files::{self, Time};
 use super::gather::NODE_BYTES;
-use super::gone::{Gone, Vanished};
+use super::gone::{Gone, Turn, Vanished};
 use super::prune::{BULKY, Need, Rank};
 use super::repository::{committed_blob, stashed_files};
 use super::scan::Scan;
@@ -65,6 +65,8 @@ struct Taking<'a> {
     /// The session as it was before.
     whose: Whose<'a>,
     moment: Moment,
+    /// A turn is going on, has just ended, or was interrupted.
+    follows_agents_work: bool,
     started: Instant,
 }
 
@@ -82,6 +84,7 @@ impl Keeper<'_> {
         let moment = if goes_on { Moment::MidTurn } else { moment };
         let notes =
             session.filter(|_| known.is_some()).map(|name| self.store.notes(name)).unwrap_or_default();
+        let follows_agents_work = known.as_ref().is_some_and(|known| known.turn_since.is_some());
         if let (Some(known), Some(name), Moment::TurnStart | Moment::SessionStart(_)) =
             (&mut known, session, moment)
         {
@@ -91,12 +94,18 @@ impl Keeper<'_> {
         self.settle_shreds(started + TIME_FOR_LISTING);
         let settled = known.as_ref().map(|known| known.settled);
         let whose = Whose::new(self, known.unwrap_or_default(), notes);
-        let taking = Taking { keeper: self, name: session, whose, moment, started };
+        let taking = Taking { keeper: self, name: session, whose, moment, follows_agents_work, started };
         let mut next = Session { listed: Vec::new(), ..taking.whose.session.clone() };
         let roots = self.roots();
         let mut is_whole = !roots.is_empty();
         for root in &roots {
-            is_whole &= taking.of_root(root, &mut next).unwrap_or(false);
+            let mut attempt = || taking.of_root(root, &mut next);
+            let again = |error: &io::Error| {
+                error.kind() == io::ErrorKind::Interrupted && started.elapsed() < TIME_FOR_LISTING
+            };
+            is_whole &= attempt()
+                .or_else(|error| if again(&error) { attempt() } else { Err(error) })
+                .unwrap_or(false);
         }
         let Some(name) = session.filter(|_| moment != Moment::MidTurn) else {
             self.note_activity(session.filter(|_| !goes_on), std::iter::empty());
@@ -108,7 +117,10 @@ impl Keeper<'_> {
         next.end_turn(now);
         next.turn_since = (moment == Moment::TurnStart).then_some(now);
         self.store.save_session(name, &next);
-        Checkpoint { gone: self.still_gone(name, &entries).filter(|_| moment == Moment::TurnEnd), is_whole }
+        Checkpoint {
+            gone: (moment == Moment::TurnEnd).then(|| self.still_gone(name, &entries)).flatten(),
+            is_whole,
+        }
     }
 
     /// The project, and a work tree of it elsewhere that the session has moved to.
@@ -133,9 +145,11 @@ impl Taking<'_> {
     fn of_root(&self, root: &AbsPath, next: &mut Session) -> io::Result<bool> {
         let keeper = self.keeper;
         let file = keeper.store.listing_file(root);
-        // Two at once only repeat each other's work, so one that has waited long enough goes ahead.
+        // One that has waited long enough goes ahead, since it must still learn whose work is whose.
         let _alone =
             store::lock(&file.with_extension("lock"), self.started + TIME_FOR_LISTING / 3, File::try_lock);
+        let version = || std::fs::metadata(&file).ok().map(|metadata| files::Stat::from(&metadata));
+        let version_read = version();
         let old = record::read::<Listing>(&file).ok().filter(|old| old.root == *root);
         if let Some(old) = old.as_ref().filter(|old| self.moment == Moment::MidTurn && is_resting(old)) {
             return Ok(old.is_whole);
@@ -147,6 +161,10 @@ impl Taking<'_> {
         let copied = self.copy(old.as_ref(), &mut scan);
         self.learn(root, old.as_ref(), &scan, next);
         let (mut visit, records) = copied?;
+        // It was pruned or a part was forgotten meanwhile, so the copies that were carried over may be gone.
+        if version() != version_read {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
         let is_whole = !scan.is_partial
             && records.len() == scan.records.len()
             && scan.files.iter().all(|file| file.item.body != Body::NotCopied);
@@ -199,14 +217,19 @@ impl Taking<'_> {
     }
 
     fn vanished(&self, old: &Listing, scan: &Scan) -> Vanished {
-        if self.whose.session.turn_since.is_none() {
+        if !self.follows_agents_work {
             return Vanished::default();
         }
         let is_persons =
             |file: &Listed<Node>| !self.whose.owns_file(&file.item.path, &file.item.stat, file.committed);
         let is_persons_stash =
             |commit: &str| self.whose.session.persons_stashes.iter().any(|stash| stash.commit == commit);
-        self.keeper.vanished(old, scan, &self.whose.notes, &is_persons, &is_persons_stash)
+        let (notes, first_id) = (&self.whose.notes, self.whose.session.settled);
+        self.keeper.vanished(
+            old,
+            scan,
+            &Turn { notes, first_id, counts: &is_persons, stash_counts: &is_persons_stash },
+        )
     }
 
     /// The files to copy, by position, the most precious and the smallest first.
@@ -239,11 +262,6 @@ impl Taking<'_> {
         let wanted = self.wanted(scan);
         let bytes = wanted.iter().filter_map(|at| scan.files.get(*at)).map(|file| file.item.stat.size).sum();
         let (mut visit, mut room) = keeper.enter_with_room(Need { bytes, rank: Rank::Listing }, deadline)?;
-        if let Some(old) = old
-            && !keeper.store.listing_file(&old.root).exists()
-        {
-            return Err(io::Error::other("the listing was pruned meanwhile, and its copies with it"));
-        }
         if !wanted.is_empty() {
             visit.reserve(bytes.min(room) + NODE_BYTES * wanted.len() as u64)?;
         }
@@ -330,7 +348,7 @@ impl Taking<'_> {
         if self.moment == Moment::MidTurn {
             return;
         }
-        if !scan.lacks_tracked {
+        if !scan.lacks_tracked && !next.listed.contains(root) {
             next.listed.push(root.clone());
         }
         let agents =
@@ -418,7 +436,7 @@ fn is_resting(listing: &Listing) -> bool {
 }
 
 /// Secrets and databases are the hardest to make again.
-fn is_precious(path: &AbsPath) -> bool {
+pub fn is_precious(path: &AbsPath) -> bool {
     const ENDINGS: &[&str] =
         &[".db", ".sqlite", ".sqlite3", ".pem", ".key", ".tfvars", ".tfstate", ".dev.vars"];
     path.name()

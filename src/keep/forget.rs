@@ -114,6 +114,11 @@ impl Keeper<'_> {
         self.sweep(visit, Thoroughly::Yes).map(|()| Forgotten(forgotten))
     }
 
+    /// For a `shred` that has run with no hook after it.
+    pub fn forget_shredded(&self) {
+        self.settle_shreds(Instant::now() + PATIENCE);
+    }
+
     /// Forgets the targets of each `shred` that has run since it was announced. What fails is tried again next time.
     pub(super) fn settle_shreds(&self, deadline: Instant) {
         for id in self.store.ids(Part::Shreds).unwrap_or_default() {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::entry::{Body, Entry, Fate, GitCopy, Listing, Loss, LossKind, Node, Occasion, Saved};
 use super::fate::{SeenLater, differs};
+use super::gone::Turn;
 use super::prune::Holdings;
 use super::{Keeper, files};
 use crate::world::path::AbsPath;
@@ -62,8 +63,8 @@ impl Selection {
 }
 
 impl Keeper<'_> {
+    /// It writes nothing.
     pub fn history(&self) -> io::Result<History<'_>> {
-        self.settle_shreds(Instant::now() + PATIENCE);
         let Holdings { mut entries, listings, damaged } = self.store.holdings()?;
         entries.reverse();
         let is_entry =
@@ -163,8 +164,14 @@ impl History<'_> {
     /// What went in a turn that has not ended, so that no checkpoint has noticed yet.
     fn lost_since(&self, listing: &Listing) -> Option<Selection> {
         let scan = self.keeper.scan(&listing.root, Instant::now() + PATIENCE);
-        let notes = self.keeper.store.notes(listing.in_turn_of.as_deref()?);
-        let vanished = self.keeper.vanished(listing, &scan, &notes, &|_| true, &|_| true);
+        let session = listing.in_turn_of.as_deref()?;
+        let notes = self.keeper.store.notes(session);
+        let first_id = self.keeper.store.session(session).map_or(listing.as_of, |session| session.settled);
+        let vanished = self.keeper.vanished(
+            listing,
+            &scan,
+            &Turn { notes: &notes, first_id, counts: &|_| true, stash_counts: &|_| true },
+        );
         Some(self.lost_of(&vanished.losses(listing), &SeenLater::default())).filter(|found| !found.is_empty())
     }
 
@@ -193,53 +200,47 @@ impl History<'_> {
             .filter(|entry| entry.occasion != Occasion::Undo)
             .collect();
         sources.sort_by_key(|entry| std::cmp::Reverse(entry.recency()));
-        let copies = |entry: &'_ Entry| -> Vec<Node> {
-            entry
-                .nodes()
-                .filter(|node| node.path.is_within(path) && node.body != Body::NotCopied)
-                .cloned()
-                .collect()
+        let differs_here = |entry: &&Entry| {
+            copies_within(entry, path).any(differs) || self.lost_staged(entry, path).next().is_some()
         };
-        let (mut selection, mut newest, mut chosen) = (Selection::default(), None, None::<&Entry>);
-        for entry in sources {
-            let nodes = copies(entry);
-            let is_loss = !matches!(entry.occasion, Occasion::Checkpoint { .. });
-            let is_staged_here =
-                |copy: &&GitCopy| is_loss && copy.path().is_some_and(|file| file.is_within(path));
-            let staged: Vec<_> = entry
-                .git_copies()
-                .filter(is_staged_here)
-                .filter(|copy| !self.keeper.is_in_place(copy))
-                .collect();
-            match chosen {
-                None if nodes.iter().any(differs) || !staged.is_empty() => {
-                    nodes.iter().for_each(|node| selection.add(node));
-                    staged.into_iter().for_each(|copy| selection.add_record(copy));
-                    // The note of a file that was too large belongs to the loss, and must be reported.
-                    entry
-                        .nodes()
-                        .filter(|node| node.path.is_within(path) && differs(node))
-                        .for_each(|node| selection.add(node));
-                    chosen = Some(entry);
-                }
-                None if !nodes.is_empty() => drop(newest.get_or_insert(nodes)),
-                Some(chosen)
-                    if is_loss
-                        && entry.fate != Fate::Undone
-                        && chosen.session.as_ref().is_none_or(|_| entry.session == chosen.session)
-                        || entry.id == Entry::LISTING =>
-                {
-                    nodes
-                        .iter()
-                        .filter(|node| files::is_missing(&node.path))
-                        .for_each(|node| selection.add(node));
-                }
-                _ => {}
-            }
+        let mut selection = Selection::default();
+        let Some(position) = sources.iter().position(differs_here) else {
+            let newest = sources.iter().find(|entry| copies_within(entry, path).next().is_some())?;
+            copies_within(newest, path).filter(|_| !wants_difference).for_each(|node| selection.add(node));
+            return Some(selection);
+        };
+        let chosen = sources.get(position)?;
+        // One checkpoint's versions may be spread over several entries.
+        let moment = |entry: &Entry| (entry.recency().0, entry.recency().1);
+        for entry in sources.iter().filter(|entry| moment(entry) == moment(chosen)) {
+            // Also the note of a file that had no copy, which must be reported.
+            let nodes = entry.nodes().filter(|node| node.path.is_within(path));
+            nodes
+                .filter(|node| node.body != Body::NotCopied || differs(node))
+                .for_each(|node| selection.add(node));
+            self.lost_staged(entry, path).for_each(|copy| selection.add_record(copy));
         }
-        if chosen.is_none() {
-            newest?.iter().filter(|_| !wants_difference).for_each(|node| selection.add(node));
+        let is_related = |entry: &&&Entry| match entry.occasion {
+            Occasion::Checkpoint { .. } => entry.id == Entry::LISTING,
+            _ => entry.fate != Fate::Undone && (chosen.session.is_none() || entry.session == chosen.session),
+        };
+        for entry in sources.iter().skip(position).filter(is_related) {
+            copies_within(entry, path)
+                .filter(|node| files::is_missing(&node.path))
+                .for_each(|node| selection.add(node));
         }
         Some(selection)
     }
+
+    /// A version that was staged at some checkpoint has usually just been committed, so those do not count.
+    fn lost_staged<'e>(&self, entry: &'e Entry, path: &AbsPath) -> impl Iterator<Item = &'e GitCopy> {
+        let copies = entry.git_copies().filter(|_| !matches!(entry.occasion, Occasion::Checkpoint { .. }));
+        copies.filter(|copy| {
+            copy.path().is_some_and(|file| file.is_within(path)) && !self.keeper.is_in_place(copy)
+        })
+    }
+}
+
+fn copies_within<'e>(entry: &'e Entry, path: &AbsPath) -> impl Iterator<Item = &'e Node> {
+    entry.nodes().filter(|node| node.path.is_within(path) && node.body != Body::NotCopied)
 }

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 use super::blobs::Hash;
 use super::store::{Flush, Part, Store};
 
-const ROW_BYTES: usize = 44;
+pub const ROW_BYTES: usize = 44;
 const BUFFER_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug)]

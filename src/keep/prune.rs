@@ -6,10 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::blobs::Hash;
-use super::entry::{Entry, Fate, Listing, LossKind, Occasion, Why};
+use super::blobs::{Blobs, Hash};
+use super::entry::{Body, Entry, Fate, Listing, LossKind, Occasion, Why};
 use super::files::Time;
-use super::gather::NODE_BYTES;
 use super::pack::{self, PackWriter};
 use super::store::{DRAFT_PREFIX, Flush, Part, Store, Tally, Visit};
 use super::{Keeper, record};
@@ -108,6 +107,25 @@ impl Store {
         }
         Ok(all)
     }
+
+    /// The files of sessions, and the locks of listings that are gone.
+    fn leftovers(&self) -> io::Result<impl Iterator<Item = PathBuf>> {
+        let is_spent_lock = |file: &PathBuf| file.extension().is_some() && !file.with_extension("").exists();
+        let locks = self.list(Part::Projects)?.into_iter().map(|file| file.path()).filter(is_spent_lock);
+        Ok(self.list(Part::Sessions)?.into_iter().map(|file| file.path()).chain(locks))
+    }
+
+    /// A power cut can leave a copy empty. A checkpoint trusts the copy of an unchanged file, so it must be told.
+    fn heal(&self, listing: &mut Listing) -> io::Result<()> {
+        let blobs = Blobs::new(self);
+        let mut is_sound = true;
+        for node in listing.files.iter_mut().map(|file| &mut file.item) {
+            if node.hash().is_some_and(|hash| !blobs.seems_to_hold(hash, node.stat.size)) {
+                (node.body, is_sound) = (Body::NotCopied, false);
+            }
+        }
+        if is_sound { Ok(()) } else { self.put_record(&self.listing_file(&listing.root), listing) }
+    }
 }
 
 /// An entry or a listing, as pruning sees it.
@@ -115,7 +133,6 @@ struct Holder {
     file: PathBuf,
     rank: Rank,
     order: u64,
-    own_bytes: u64,
     contents: Vec<(Hash, u64)>,
 }
 
@@ -138,13 +155,18 @@ impl Keeper<'_> {
         Ok((visit, room))
     }
 
+    /// Room is made before contents are added. The little that their records add must not push out the entry just made.
+    fn is_overfull(&self, bytes: u64) -> bool {
+        bytes.saturating_sub(self.total_bytes()) > self.total_bytes() / 32
+    }
+
     /// Prunes now and then, if nobody else is in the store.
     pub(super) fn leave(&self, visit: Visit) {
         let (tally, now) = (visit.tally, Time::now());
         drop(visit);
         let is_due = tally.entries_since > PRUNE_AFTER_ENTRIES
             || tally.bytes_since > self.total_bytes() / 8
-            || tally.bytes() > self.total_bytes()
+            || self.is_overfull(tally.bytes())
             || now.since(tally.pruned).max(tally.pruned.since(now)) > PRUNE_EVERY;
         if is_due && let Ok(alone) = self.store.enter_alone(Instant::now()) {
             drop(self.prune(alone, None, now));
@@ -161,24 +183,14 @@ impl Keeper<'_> {
             let stale = listings.extract_if(.., |listing| now.since(listing.at) > life);
             doomed.extend(stale.map(|listing| self.store.listing_file(&listing.root)));
             doomed.extend(damaged.into_iter().filter(|file| age(file, now) > life));
-            let others = self
-                .store
-                .list(Part::Sessions)?
-                .into_iter()
-                .chain(self.store.list(Part::Projects)?)
-                .map(|file| file.path());
-            let is_spent = |file: &PathBuf| {
-                !file.starts_with(self.store.part(Part::Projects))
-                    || file.extension().is_some() && !file.with_extension("").exists()
-            };
-            doomed.extend(others.filter(is_spent).filter(|file| age(file, now) > SESSION_LIFE));
+            doomed.extend(self.store.leftovers()?.filter(|file| age(file, now) > SESSION_LIFE));
         }
+        listings.iter_mut().try_for_each(|listing| self.store.heal(listing))?;
         let mut holders = self.thin_out(&entries, &mut doomed);
         holders.extend(listings.iter().map(|listing| Holder {
             file: self.store.listing_file(&listing.root),
             rank: Rank::Listing,
             order: listing.as_of,
-            own_bytes: NODE_BYTES * listing.files.len() as u64,
             contents: listing.contents().collect(),
         }));
         self.evict(&mut holders, need, &mut doomed);
@@ -213,14 +225,8 @@ impl Keeper<'_> {
                 *newer += entry.bytes();
                 rank = Rank::Spare;
             }
-            let own_bytes = NODE_BYTES * (entry.nodes().count() as u64 + 1);
-            holders.push(Holder {
-                file,
-                rank,
-                order: entry.id,
-                own_bytes,
-                contents: entry.contents().collect(),
-            });
+
+            holders.push(Holder { file, rank, order: entry.id, contents: entry.contents().collect() });
         }
         holders
     }
@@ -231,21 +237,23 @@ impl Keeper<'_> {
         holders.sort_by_key(|holder| (holder.rank, holder.order));
         // What would be used if all before each position were gone.
         let mut seen = HashSet::new();
-        let mut used_from = vec![0u64];
+        let sessions = self.store.list(Part::Sessions).unwrap_or_default();
+        let mut used_from = vec![sessions.iter().map(|file| length(&file.path())).sum::<u64>()];
         for holder in holders.iter().rev() {
             let contents = holder
                 .contents
                 .iter()
                 .filter(|(hash, _)| seen.insert(*hash))
-                .map(|(_, size)| size)
+                .map(|(_, size)| size + pack::ROW_BYTES as u64)
                 .sum::<u64>();
-            used_from.push(used_from.last().unwrap_or(&0) + holder.own_bytes + contents);
+            used_from.push(used_from.last().unwrap_or(&0) + length(&holder.file) + contents);
         }
         used_from.reverse();
         let to_free = |bytes: u64| {
             used_from.partition_point(|used| used.saturating_add(bytes) > total).min(holders.len())
         };
-        let mut count = to_free(0);
+        let mut count =
+            if self.is_overfull(used_from.first().copied().unwrap_or(0)) { to_free(0) } else { 0 };
         if let Some(Need { bytes, rank }) = need {
             let no_better = holders.partition_point(|holder| holder.rank <= rank);
             // A store that is full of better things must not make every small edit ask.
@@ -326,6 +334,10 @@ fn count_expired(times: impl Iterator<Item = Time>, now: Time, life: Duration) -
 
 fn is_draft(file: &Path) -> bool {
     file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()))
+}
+
+fn length(file: &Path) -> u64 {
+    fs::metadata(file).map_or(0, |metadata| metadata.len())
 }
 
 fn age(file: &Path, now: Time) -> Duration {

@@ -125,6 +125,14 @@ impl Keeper<'_> {
         }
     }
 
+    /// Zero for the newest stash, and for what is no stash.
+    pub(super) fn age_of_stash(&self, copy: &GitCopy) -> usize {
+        let Record::Stash { commit, .. } = &copy.record else { return 0 };
+        let stashes =
+            self.repository(&copy.root).and_then(|repository| repository.stashes().ok()).unwrap_or_default();
+        stashes.iter().position(|stash| Some(stash.id) == id(commit)).unwrap_or(0)
+    }
+
     /// Does the repository have this, where it was?
     pub(super) fn is_in_place(&self, copy: &GitCopy) -> bool {
         let Some(repository) = self.repository(&copy.root) else { return false };
@@ -133,7 +141,17 @@ impl Keeper<'_> {
                 Record::Stash { commit, .. } => {
                     repository.stashes()?.iter().any(|stash| Some(stash.id) == id(commit))
                 }
-                Record::Reference { name, target } => repository.reference_target(name)? == id(target),
+                // A branch that has only moved on has lost nothing.
+                Record::Reference { name, target } => {
+                    match repository.reference_target(name)?.zip(id(target)) {
+                        Some((now, then)) if now != then && name.starts_with("refs/heads/") => {
+                            repository.object(then).is_ok()
+                                && repository.reached_only_by(&[then], &[now]).count == 0
+                        }
+                        Some((now, then)) => now == then,
+                        None => false,
+                    }
+                }
                 Record::Staged { path, blob, .. } => tracked(&copy.root, &repository.status(path)?, path)
                     .and_then(|tracked| tracked.entry)
                     .is_some_and(|entry| Some(entry.version.id) == id(blob)),

@@ -263,9 +263,17 @@ impl Keeper<'_> {
         };
         self.store.step()?;
         match &task.old {
-            None => draft.persist_noclobber(to).map_err(|failed| failed.error.into()),
-            Some(old) => still_is(old).and_then(|()| draft.persist(to).map_err(|failed| failed.error.into())),
+            None => draft.persist_noclobber(&to),
+            Some(old) => still_is(old).map(|()| draft.persist(&to))?,
         }
+        .map_err(|failed| failed.error)?;
+        // On Windows, giving a draft its name clears its attributes.
+        if cfg!(windows) && task.node.stat.mode & 0o200 == 0 && !matches!(task.node.body, Body::Link { .. }) {
+            let mut permissions = fs::metadata(&to)?.permissions();
+            permissions.set_readonly(true);
+            fs::set_permissions(&to, permissions)?;
+        }
+        Ok(())
     }
 
     /// It is for the user alone until it is filled and gets its own mode.

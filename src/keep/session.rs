@@ -37,6 +37,8 @@ pub struct Mark {
     pub identity: Option<u64>,
     /// The size and time, which last through a move to another volume and back.
     pub stamp: u64,
+    pub size: u64,
+    /// Lasts through a copy whose original is then deleted.
     pub contents: Option<u64>,
     /// Its blob in `HEAD`.
     pub committed: Option<u64>,
@@ -56,6 +58,7 @@ impl Mark {
             path: path_key(path),
             identity: stat.identity().map(|(inode, born)| pair(inode, born.unwrap_or_default())),
             stamp: pair(stat.size, stat.modified),
+            size: stat.size,
             contents: None,
             committed: None,
         }

@@ -210,7 +210,7 @@ impl Store {
 
     fn start_ledger(&self, is_damaged: bool) -> io::Result<()> {
         // `FORESTALL_HOME` may lie in a repository of dotfiles, and copies hold secrets.
-        fs::write(self.folder.join(".gitignore"), "*\n")?;
+        private_options().create(true).write(true).open(self.folder.join(".gitignore"))?.write_all(b"*\n")?;
         let first_id = self.ids(Part::Entries)?.last().map_or(1, |id| id.saturating_add(1));
         let header = Tally::header(first_id, self.size(), Time::now());
         let draft = self.draft_of(&self.ledger_file(), &header, Flush::Later)?;

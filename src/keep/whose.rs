@@ -1,15 +1,17 @@
 //! Whose work something is. It is the agent's only if nothing says otherwise, and its times fall in the session's turns.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::blobs::Hash;
-use super::entry::key;
+use super::entry::{Listing, key};
 use super::files::{self, Stat};
+use super::gone::MAX_COMPARED_BYTES;
 use super::repository::{committed_blob, stashed_files};
-use super::session::{Mark, Note, Session, path_key};
-use super::{Keeper, What};
+use super::session::{Mark, Note, Session, Stash, path_key};
+use super::{Keeper, What, record};
 use crate::effect::GitRecord;
 use crate::world::disk::Kind;
 use crate::world::git::{FileState, Repository, Status};
@@ -28,6 +30,8 @@ pub struct Whose<'a> {
     marks: HashMap<u64, usize>,
     /// Paths that hold the person's work since the last checkpoint: it was moved there, or a stash was popped.
     claimed: HashSet<u64>,
+    sizes: OnceCell<HashSet<u64>>,
+    listed_paths: OnceCell<HashMap<u64, AbsPath>>,
     deadline: Instant,
 }
 
@@ -52,6 +56,8 @@ impl<'a> Whose<'a> {
             notes: Vec::new(),
             marks,
             claimed: HashSet::new(),
+            sizes: OnceCell::new(),
+            listed_paths: OnceCell::new(),
             deadline,
         };
         whose.claim_popped_stashes();
@@ -149,8 +155,49 @@ impl<'a> Whose<'a> {
         has_turns_times && {
             let seen = Mark::of(path, stat);
             let mut marks = seen.keys().filter_map(|key| self.session.marks.get(*self.marks.get(&key)?));
-            !self.claimed.contains(&seen.path) && marks.all(|mark| self.was_committed(mark, path, committed))
+            !self.claimed.contains(&seen.path)
+                && marks.all(|mark| self.was_committed(mark, path, committed))
+                && !self.is_last_copy_of_persons(path, stat)
+                && !self.is_from_applied_stash(path, seen.path)
         }
+    }
+
+    /// After `cp notes.txt n; rm notes.txt`.
+    fn is_last_copy_of_persons(&self, path: &AbsPath, stat: &Stat) -> bool {
+        let sizes = self.sizes.get_or_init(|| self.session.marks.iter().map(|mark| mark.size).collect());
+        if !(1..=MAX_COMPARED_BYTES).contains(&stat.size) || !sizes.contains(&stat.size) {
+            return false;
+        }
+        let Ok(contents) = Hash::of_file(path).map(|hash| key(hash.0)) else { return false };
+        let mut twins = self.session.marks.iter().filter(|mark| mark.contents == Some(contents)).peekable();
+        // A mark knows its path only as a key.
+        let paths = || {
+            let listings = self
+                .session
+                .listed
+                .iter()
+                .filter_map(|root| record::read::<Listing>(&self.keeper.store.listing_file(root)).ok());
+            listings
+                .flat_map(|listing| listing.files)
+                .map(|file| (path_key(&file.item.path), file.item.path))
+                .collect()
+        };
+        let is_there = |mark: &Mark| {
+            self.listed_paths.get_or_init(paths).get(&mark.path).is_some_and(|path| !files::is_missing(path))
+        };
+        twins.peek().is_some() && !twins.any(is_there)
+    }
+
+    fn is_from_applied_stash(&self, path: &AbsPath, path_key: u64) -> bool {
+        let holds_its_version = |stash: &Stash| {
+            let repository = self.keeper.repository(&stash.root)?;
+            let (_, blob) = stashed_files(&repository, &stash.commit)?
+                .into_iter()
+                .find(|(stashed, _)| stashed == path)?;
+            Some(repository.status(path).ok()?.holds(path, &self.keeper.world.disk.stat(path).ok()?, blob?))
+        };
+        let mut stashes = self.session.persons_stashes.iter().filter(|stash| stash.paths.contains(&path_key));
+        stashes.any(|stash| holds_its_version(stash).unwrap_or(false))
     }
 
     fn is_in_new_work_tree(&self, file: &AbsPath) -> bool {
