@@ -7,6 +7,7 @@ pub mod real;
 use std::io;
 use std::time::SystemTime;
 
+use super::mark;
 use super::path::AbsPath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +50,9 @@ pub enum Access {
 
 pub type Children<'a> = Box<dyn Iterator<Item = io::Result<Child>> + 'a>;
 
+/// Is given a child's name as bytes, its kind, and a way to look at it.
+pub type ChildVisitor<'a> = dyn FnMut(&[u8], Kind, &dyn Fn() -> io::Result<Meta>) + 'a;
+
 pub trait Disk {
     fn stat(&self, path: &AbsPath) -> io::Result<Meta>;
 
@@ -67,6 +71,20 @@ pub trait Disk {
 
     /// Where other volumes are attached, as far as the system says.
     fn mount_points(&self) -> Vec<AbsPath>;
+
+    /// Like `list`, for a walk that looks at most of what it finds. A real disk does that without resolving each path.
+    fn visit_children(&self, folder: &AbsPath, visit: &mut ChildVisitor) -> io::Result<()> {
+        for child in self.list(folder)? {
+            let Child { name, kind } = child?;
+            visit(&mark::to_bytes(&name), kind, &|| self.stat(&folder.join(&name)));
+        }
+        Ok(())
+    }
+
+    /// The same disk, if a long walk may share it between threads.
+    fn for_another_thread(&self) -> Option<Box<dyn Disk + Send>> {
+        None
+    }
 
     /// A whole regular file, or `FileTooLarge`.
     fn read(&self, file: &AbsPath, max_bytes: u64) -> io::Result<Vec<u8>> {

@@ -1,7 +1,7 @@
 //! What the hook knows of the process that the command will run in.
 
-use super::mark;
 use super::path::{AbsPath, Flavor};
+use super::{git, mark};
 
 /// The variables that a command is taken to share with the hook. Any other may differ, and is unknown.
 const SHARED: &[&str] =
@@ -14,6 +14,8 @@ const SETTINGS: &[&str] = &[
     "CLAUDE_CODE_SHELL",
     "SHELL",
     "XDG_CONFIG_HOME",
+    "GIT_DIR",
+    "GIT_WORK_TREE",
     "GIT_CONFIG_GLOBAL",
     "GIT_CONFIG_SYSTEM",
     "GIT_CONFIG_NOSYSTEM",
@@ -28,6 +30,8 @@ pub struct Environment {
     pub has_bsd_tools: bool,
     /// Where the command starts, as the host spelled it. `None` if the host did not say.
     pub directory: Option<String>,
+    /// What git's variables add to its files of settings.
+    pub git_settings: Vec<(String, String)>,
     variables: Vec<(&'static str, String)>,
 }
 
@@ -35,7 +39,13 @@ impl Environment {
     pub fn new(flavor: Flavor, directory: Option<String>, lookup: impl Fn(&str) -> Option<String>) -> Self {
         let variables =
             SHARED.iter().chain(SETTINGS).filter_map(|&name| Some((name, lookup(name)?))).collect();
-        Self { flavor, has_bsd_tools: false, directory, variables }
+        Self {
+            flavor,
+            has_bsd_tools: false,
+            directory,
+            git_settings: git::settings_in_variables(lookup),
+            variables,
+        }
     }
 
     pub fn of_this_process(directory: Option<String>) -> Self {
@@ -56,6 +66,12 @@ impl Environment {
     /// One of the variables named in this file.
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.as_str())
+    }
+
+    /// `None` unsets it.
+    pub fn set(&mut self, name: &'static str, value: Option<String>) {
+        self.variables.retain(|(known, _)| *known != name);
+        self.variables.extend(value.map(|value| (name, value)));
     }
 
     /// A variable that holds an absolute path.

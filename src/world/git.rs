@@ -14,23 +14,27 @@ mod objects;
 mod refs;
 mod reftable;
 mod repository;
+mod scan;
 mod status;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod uncommitted;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io;
 use std::rc::Rc;
 
-pub use config::boolean;
+pub use config::{boolean, normal_key, settings_in_variables};
+pub use graph::Unshared;
 pub use history::{StoredStash, full_names};
 pub use ignore::{IgnoreRules, RuleSource};
 use layout::Layout;
 pub use objects::Version;
 pub use repository::Repository;
+pub use scan::Look;
 pub use status::{FileState, Status, Tracked};
 
 use super::disk::{self, Disk, Meta};

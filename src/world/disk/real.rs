@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 use std::{fs, io};
 
-use super::{Access, Child, Children, Disk, Kind, Meta};
+use super::{Access, Child, ChildVisitor, Children, Disk, Kind, Meta};
 use crate::world::mark;
 use crate::world::path::{AbsPath, Flavor};
 
@@ -28,6 +28,19 @@ impl Disk for RealDisk {
                 kind: kind(entry.file_type()?),
             })
         })))
+    }
+
+    fn visit_children(&self, folder: &AbsPath, visit: &mut ChildVisitor) -> io::Result<()> {
+        for entry in fs::read_dir(native(folder))? {
+            let entry = entry?;
+            let look = || entry.metadata().map(|metadata| meta(&metadata));
+            visit(entry.file_name().as_encoded_bytes(), kind(entry.file_type()?), &look);
+        }
+        Ok(())
+    }
+
+    fn for_another_thread(&self) -> Option<Box<dyn Disk + Send>> {
+        Some(Box::new(Self::default()))
     }
 
     fn link_target(&self, link: &AbsPath) -> io::Result<String> {

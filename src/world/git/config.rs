@@ -51,6 +51,28 @@ pub fn boolean(text: &str) -> Option<bool> {
     }
 }
 
+/// A key as git compares it: only the middle of `remote.Origin.URL` keeps its case.
+pub fn normal_key(key: &str) -> String {
+    match key.split_once('.').and_then(|(section, rest)| Some((section, rest.rsplit_once('.')?))) {
+        Some((section, (middle, name))) => {
+            format!("{}.{middle}.{}", section.to_ascii_lowercase(), name.to_ascii_lowercase())
+        }
+        None => key.to_ascii_lowercase(),
+    }
+}
+
+/// The settings that `GIT_CONFIG_COUNT` numbers, and those in `GIT_CONFIG_PARAMETERS`, where git passes `-c` on.
+pub fn settings_in_variables(lookup: impl Fn(&str) -> Option<String>) -> Vec<(String, String)> {
+    let count = lookup("GIT_CONFIG_COUNT").and_then(|count| count.parse().ok()).unwrap_or(0usize);
+    let numbered = (0..count).map_while(|number| {
+        lookup(&format!("GIT_CONFIG_KEY_{number}")).zip(lookup(&format!("GIT_CONFIG_VALUE_{number}")))
+    });
+    let words = lookup("GIT_CONFIG_PARAMETERS").and_then(|text| shlex::split(&text)).unwrap_or_default();
+    let passed = words.iter().map(|word| word.split_once('=').unwrap_or((word, "true")));
+    let passed = passed.map(|(key, value)| (key.to_owned(), value.to_owned()));
+    numbered.chain(passed).map(|(key, value)| (normal_key(&key), value)).collect()
+}
+
 pub fn load(layout: &Layout) -> Result<Config> {
     let first = Loader::run(layout, Vec::new())?;
     // A condition on remotes also sees those that are set after it.
@@ -77,6 +99,13 @@ impl<'a> Loader<'a> {
         if loader.config.flag("extensions.worktreeconfig") == Some(true) {
             loader.read(&layout.git_dir.join("config.worktree"), 0)?;
         }
+        for (key, value) in &layout.environment.git_settings {
+            loader.add(
+                Setting { key: key.clone(), value: Some(value.clone()) },
+                &layout.root.join(".git"),
+                0,
+            )?;
+        }
         Ok(loader)
     }
 
@@ -84,10 +113,15 @@ impl<'a> Loader<'a> {
         let bytes = self.layout.read_setting_file(Some(file))?;
         let settings = parse::settings(&mark::from_bytes(&bytes)).filter(|_| depth <= MAX_INCLUDE_DEPTH);
         for setting in settings.ok_or_else(|| GitError::Corrupt(file.clone()))? {
-            match self.included_by(&setting, file) {
-                Some(included) => self.read(&included, depth + 1)?,
-                None => self.config.0.push(setting),
-            }
+            self.add(setting, file, depth)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, setting: Setting, file: &AbsPath, depth: usize) -> Result<()> {
+        match self.included_by(&setting, file) {
+            Some(included) => self.read(&included, depth + 1)?,
+            None => self.config.0.push(setting),
         }
         Ok(())
     }

@@ -20,6 +20,8 @@ pub struct Unshared {
     pub count: usize,
     /// All of them, in no order.
     pub commits: Vec<ObjectId>,
+    /// The newest of their parents that the other side has too: where the two histories fork.
+    pub fork: Option<ObjectId>,
     /// The walk stopped at its limit, so the count is only what was seen.
     pub is_cut_short: bool,
 }
@@ -122,6 +124,10 @@ impl Walk<'_> {
     }
 
     fn result(mut self, is_cut_short: bool) -> Unshared {
+        let parents = self.nodes.values().filter(|node| !node.is_shared).flat_map(|node| &node.parents);
+        let shared =
+            parents.filter_map(|id| Some((self.nodes.get(id).filter(|node| node.is_shared)?.time, *id)));
+        let fork = shared.max().map(|(_, id)| id);
         self.nodes.retain(|_, node| !node.is_shared);
         let mut tips: HashMap<ObjectId, i64> = self.nodes.iter().map(|(id, node)| (*id, node.time)).collect();
         for parent in self.nodes.values().flat_map(|node| &node.parents) {
@@ -129,8 +135,9 @@ impl Walk<'_> {
         }
         let mut tips = Vec::from_iter(tips);
         tips.sort_by_key(|&(id, time)| std::cmp::Reverse((time, id)));
-        let (count, commits) = (self.nodes.len(), self.nodes.into_keys().collect());
-        Unshared { tips: tips.into_iter().map(|(id, _)| id).collect(), count, commits, is_cut_short }
+        let (tips, commits) =
+            (tips.into_iter().map(|(id, _)| id).collect(), Vec::from_iter(self.nodes.into_keys()));
+        Unshared { tips, count: commits.len(), commits, fork, is_cut_short }
     }
 }
 

@@ -45,6 +45,10 @@ impl Repository {
         Ok(Some(commit))
     }
 
+    pub fn commit_by_id(&self, id: ObjectId) -> Result<Commit> {
+        self.objects.commit(id)
+    }
+
     /// The files of a tree that are at or below a name.
     pub fn files_in(&self, tree: ObjectId, scope: &str) -> Result<Vec<(String, Version)>> {
         let mut files = Vec::new();
@@ -58,8 +62,12 @@ impl Repository {
     }
 
     /// The files that differ between two trees, each as the newer has it.
-    pub fn changes(&self, older: ObjectId, newer: ObjectId) -> Result<Vec<(String, Option<Version>)>> {
-        let changes = self.objects.compare(older, newer)?.into_iter();
+    pub fn changes(
+        &self,
+        older: impl Into<Option<ObjectId>>,
+        newer: ObjectId,
+    ) -> Result<Vec<(String, Option<Version>)>> {
+        let changes = self.objects.compare(older.into(), newer)?.into_iter();
         Ok(changes.map(|(name, version)| (mark::from_bytes(&name), version)).collect())
     }
 
@@ -80,6 +88,32 @@ impl Repository {
     /// The short name of the branch that is checked out.
     pub fn current_branch(&self) -> Result<Option<String>> {
         refs::current_branch(&self.layout)
+    }
+
+    /// The branch that a remote's `HEAD` names, as far as we were told.
+    pub fn default_branch_of(&self, remote: &str) -> Result<Option<String>> {
+        let folder = format!("refs/remotes/{remote}/");
+        let name = Some(format!("{folder}HEAD")).filter(|name| is_valid_name(name));
+        Ok(match name.map(|name| refs::target(&self.layout, &name)).transpose()?.flatten() {
+            Some(refs::Target::Reference(name)) => name.strip_prefix(&folder).map(str::to_owned),
+            _ => None,
+        })
+    }
+
+    /// Every commit that a reference's log remembers.
+    pub fn logged(&self, name: &str) -> Result<Vec<ObjectId>> {
+        Ok(refs::log(&self.layout, name)?.into_iter().map(|(id, _)| id).collect())
+    }
+
+    /// The commits that the repository stores, reachable or not. In a large one, only the newer are found.
+    pub fn stored_commits(&self) -> Result<Vec<ObjectId>> {
+        self.objects.stored_commits()
+    }
+
+    /// One of the files in which git keeps the state of an unfinished command, such as `rebase-merge/orig-head`.
+    pub fn state_file(&self, name: &str) -> Result<Option<String>> {
+        let bytes = super::read(&*self.layout.disk, &self.git_dir().join(name))?;
+        Ok(bytes.map(|bytes| mark::from_bytes(bytes.trim_ascii())))
     }
 
     /// The tree that the last merge, pick or rebase wrote to disk, conflict markers and all.

@@ -1,9 +1,11 @@
 //! The index, or the part of it that concerns one path. The file is streamed, since it may hold millions of names.
 
+mod split;
 mod stream;
 
 use std::collections::BTreeMap;
-use std::time::SystemTime;
+use std::sync::OnceLock;
+use std::time::{Instant, SystemTime};
 
 use bstr::ByteSlice;
 use gix_glob::pattern::Case;
@@ -13,8 +15,11 @@ use gix_object::tree::EntryKind;
 use super::layout::{Layout, child, folders_above, is_within, overlap};
 use super::listing::{Listing, ListingBuilder};
 use super::objects::{self, Version};
+use super::scan::{Look, Scan};
 use super::{GitError, Result, optional, stat};
 use crate::world::disk::Meta;
+use crate::world::path::AbsPath;
+use split::Link;
 use stream::Stream;
 
 /// An index with no more entries than this is kept whole, which is cheaper than reading it twice.
@@ -42,6 +47,8 @@ pub struct Index {
     written: Stamp,
     pub entries: Listing<Entry>,
     cache_tree: Vec<u8>,
+    scan_of_names: OnceLock<Scan>,
+    scan_of_files: OnceLock<Scan>,
 }
 
 /// Seconds and nanoseconds, cut to the width that the index has for them.
@@ -89,6 +96,11 @@ impl Entry {
         matches!(self.version.kind, EntryKind::Commit | EntryKind::Tree)
     }
 
+    /// A file or a link, with no flag that changes how git treats it.
+    pub fn is_plain(&self) -> bool {
+        !(self.is_conflicted() || self.is_placeholder() || self.is_overlooked() || self.is_folder())
+    }
+
     /// Zero is what git records when it does not know the size.
     pub fn differs_in_size(&self, meta: &Meta) -> bool {
         self.size != 0 && self.size != meta.size as u32
@@ -106,16 +118,44 @@ impl Index {
             written: Stamp::default(),
             entries: ListingBuilder::new(case).finish(),
             cache_tree: Vec::new(),
+            scan_of_names: OnceLock::new(),
+            scan_of_files: OnceLock::new(),
         };
-        let Some(meta) = stat(&*layout.disk, &file)? else { return Ok(index) };
-        let Some(reader) = optional(&file, layout.disk.open(&file))? else { return Ok(index) };
-        index.written = meta.modified.into();
-        let mut stream = Stream::new(reader, meta.size);
-        match index.read_entries(&mut stream, scope).and_then(|()| index.read_extensions(&mut stream)) {
-            Some(Extensions::Understood) => Ok(index),
-            Some(Extensions::Unsupported(what)) => Err(GitError::Unsupported(what)),
-            None => Err(GitError::Corrupt(file)),
+        let Some((mut stream, written)) = open(layout, &file)? else { return Ok(index) };
+        index.written = written;
+        let damaged = |file: &AbsPath| GitError::Corrupt(file.clone());
+        let header = Header::read(&mut stream).ok_or_else(|| damaged(&file))?;
+        if header.count > SMALL {
+            index.scope = scope.to_vec();
         }
+        let (mut entries, mut nameless) = (ListingBuilder::new(case), Vec::new());
+        let read = index.read_entries(&mut stream, header, |_, name, entry| match name {
+            b"" => nameless.push(entry),
+            _ => entries.push(name, entry),
+        });
+        let link = match read.and_then(|()| index.read_extensions(&mut stream, nameless)) {
+            Some(Extensions::Understood(link)) => link,
+            Some(Extensions::Unsupported) => return Err(GitError::Unsupported("a newer kind of index")),
+            None => return Err(damaged(&file)),
+        };
+        if let Some(link) = link.filter(|link| !link.shared.is_null()) {
+            let file = layout.git_dir.join(&format!("sharedindex.{}", link.shared));
+            let (mut stream, _) = open(layout, &file)?.ok_or_else(|| damaged(&file))?;
+            let header = Header::read(&mut stream).ok_or_else(|| damaged(&file))?;
+            let read = index.read_entries(&mut stream, header, |position, name, entry| {
+                link.current(position, entry).into_iter().for_each(|entry| entries.push(name, entry));
+            });
+            read.ok_or_else(|| damaged(&file))?;
+        }
+        index.entries = entries.finish();
+        Ok(index)
+    }
+
+    /// How the disk differs from these entries. The disk is looked at only once.
+    pub fn scan(&self, layout: &Layout, look: Look, deadline: Instant) -> &Scan {
+        let wants_files = look == Look::AtFiles || self.scan_of_files.get().is_some();
+        let scan = if wants_files { &self.scan_of_files } else { &self.scan_of_names };
+        scan.get_or_init(|| Scan::run(layout, self, look, deadline))
     }
 
     pub fn covers(&self, name: &[u8]) -> bool {
@@ -172,50 +212,72 @@ impl Index {
         Some(trees)
     }
 
-    fn read_entries(&mut self, stream: &mut Stream, scope: &[u8]) -> Option<()> {
-        let (signature, version, count) = (stream.word()?, stream.word()?, stream.word()?);
-        if signature.to_be_bytes() != *b"DIRC" || !(2..=4).contains(&version) {
-            return None;
-        }
-        if count > SMALL {
-            self.scope = scope.to_vec();
-        }
+    /// Gives `receive` each entry that concerns the scope, with its position in the file.
+    fn read_entries(
+        &self,
+        stream: &mut Stream,
+        Header { version, count }: Header,
+        mut receive: impl FnMut(usize, &[u8], Entry),
+    ) -> Option<()> {
         let id_len = self.hash_kind.len_in_bytes();
-        let mut entries = ListingBuilder::new(self.case);
         let mut previous = Vec::new();
-        for _ in 0..count {
+        for position in 0..count as usize {
             let raw = RawEntry::split(stream.window()?, id_len, (version == 4).then_some(&mut previous))?;
             let name = raw.name.strip_suffix(b"/").unwrap_or(raw.name);
             if overlap(name, &self.scope, self.case) {
-                entries.push(name, raw.decode()?);
+                receive(position, name, raw.decode()?);
             }
             let len = raw.len;
             stream.skip(len as u64)?;
         }
-        self.entries = entries.finish();
         Some(())
     }
 
-    fn read_extensions(&mut self, stream: &mut Stream) -> Option<Extensions> {
-        let checksum_len = self.hash_kind.len_in_bytes() as u64;
-        while stream.bytes_left() != checksum_len {
+    fn read_extensions(&mut self, stream: &mut Stream, nameless: Vec<Entry>) -> Option<Extensions> {
+        let id_len = self.hash_kind.len_in_bytes();
+        let mut link = None;
+        // The file ends with a checksum.
+        while stream.bytes_left() != id_len as u64 {
             let (signature, len) = (stream.word()?.to_be_bytes(), stream.word()?);
             match &signature {
                 b"TREE" => self.cache_tree = stream.take(len.into())?,
-                b"link" => return Some(Extensions::Unsupported("a split index")),
+                b"link" => link = Some(stream.take(len.into())?),
                 // One that starts with a capital may be passed over.
                 b"sdir" | [b'A'..=b'Z', ..] => stream.skip(len.into())?,
-                [b'a'..=b'z', ..] => return Some(Extensions::Unsupported("a newer kind of index")),
+                [b'a'..=b'z', ..] => return Some(Extensions::Unsupported),
                 _ => return None,
             }
         }
-        Some(Extensions::Understood)
+        Some(Extensions::Understood(match link {
+            Some(bytes) => Some(Link::parse(&bytes, id_len, nameless)?),
+            None => None,
+        }))
+    }
+}
+
+/// Also gives when the file was written.
+fn open<'a>(layout: &'a Layout, file: &AbsPath) -> Result<Option<(Stream<'a>, Stamp)>> {
+    let Some(meta) = stat(&*layout.disk, file)? else { return Ok(None) };
+    let reader = optional(file, layout.disk.open(file))?;
+    Ok(reader.map(|reader| (Stream::new(reader, meta.size), meta.modified.into())))
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    version: u32,
+    count: u32,
+}
+
+impl Header {
+    fn read(stream: &mut Stream) -> Option<Self> {
+        let (signature, version, count) = (stream.word()?, stream.word()?, stream.word()?);
+        (signature.to_be_bytes() == *b"DIRC" && (2..=4).contains(&version)).then_some(Self { version, count })
     }
 }
 
 enum Extensions {
-    Understood,
-    Unsupported(&'static str),
+    Understood(Option<Link>),
+    Unsupported,
 }
 
 /// An entry whose bounds are known. Most are never decoded further.

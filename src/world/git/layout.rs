@@ -81,6 +81,12 @@ impl Layout {
         Ok(Some(Self::new(disk, environment, root, git_dir, common_dir)))
     }
 
+    pub fn in_environment(&self, environment: Environment) -> Self {
+        let (git_dir, common_dir) = (self.git_dir.clone(), self.common_dir.clone());
+        let layout = Self::new(&self.disk, &Rc::new(environment), &self.root, git_dir, common_dir);
+        Self { root_was_chosen: self.root_was_chosen, ..layout }
+    }
+
     pub fn with_chosen_root(self) -> Self {
         Self { root_was_chosen: true, ..self }
     }

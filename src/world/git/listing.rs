@@ -5,8 +5,6 @@ use std::ops::Range;
 
 use gix_glob::pattern::Case;
 
-use super::layout::is_within;
-
 pub struct Listing<T> {
     names: Vec<u8>,
     items: Vec<(Range<usize>, T)>,
@@ -42,14 +40,19 @@ impl<T> Listing<T> {
         self.names.get(range.clone()).unwrap_or_default()
     }
 
-    fn starting_at(&self, first: &[u8]) -> impl Iterator<Item = (&[u8], &T)> + use<'_, T> {
-        let start =
-            self.items.partition_point(|(range, _)| compare(self.name(range), first, self.case).is_lt());
-        self.items.iter().skip(start).map(|(range, item)| (self.name(range), item))
+    fn at(&self, positions: Range<usize>) -> impl Iterator<Item = (&[u8], &T)> {
+        self.items.get(positions).unwrap_or_default().iter().map(|(range, item)| (self.name(range), item))
     }
 
-    fn named(&self, name: &[u8]) -> impl Iterator<Item = (&[u8], &T)> {
-        self.starting_at(name).take_while(move |(found, _)| compare(found, name, self.case).is_eq())
+    fn first_from(&self, name: &[u8]) -> usize {
+        self.items.partition_point(|(range, _)| compare(self.name(range), name, self.case).is_lt())
+    }
+
+    fn named(&self, name: &[u8]) -> impl Iterator<Item = (&[u8], &T)> + use<'_, T> {
+        let start = self.first_from(name);
+        let same =
+            self.at(start..self.len()).take_while(|(found, _)| compare(found, name, self.case).is_eq());
+        self.at(start..start + same.count())
     }
 
     /// Where case is ignored, the same spelling still wins over another.
@@ -57,11 +60,29 @@ impl<T> Listing<T> {
         self.named(name).min_by_key(|(found, _)| *found != name).map(|(_, item)| item)
     }
 
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&[u8], &T)> {
+        self.at(0..self.len())
+    }
+
+    /// Where in the list all that is inside a folder lies.
+    pub fn positions_inside(&self, folder: &[u8]) -> Range<usize> {
+        let before = |last: u8| self.first_from(&[folder, &[last]].concat());
+        if folder.is_empty() { 0..self.len() } else { before(b'/')..before(b'/' + 1) }
+    }
+
+    pub fn find_among(&self, positions: Range<usize>, name: &[u8]) -> Option<(usize, &T)> {
+        let items = self.items.get(positions.clone())?;
+        let at = items.binary_search_by(|(range, _)| compare(self.name(range), name, self.case)).ok()?;
+        Some((positions.start + at, &items.get(at)?.1))
+    }
+
     /// The name itself, and all that is inside it.
-    pub fn within(&self, name: &[u8]) -> impl Iterator<Item = (&[u8], &T)> {
-        let first_inside = if name.is_empty() { vec![0] } else { [name, b"/"].concat() };
-        let inside = self.starting_at(&first_inside);
-        self.named(name).chain(inside.take_while(move |(found, _)| is_within(found, name, self.case)))
+    pub fn within(&self, name: &[u8]) -> impl Iterator<Item = (&[u8], &T)> + use<'_, T> {
+        self.named(name).chain(self.at(self.positions_inside(name)))
     }
 }
 

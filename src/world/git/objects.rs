@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::rc::Rc;
 
 use bstr::ByteSlice;
@@ -11,11 +12,14 @@ use gix_object::{CommitRefIter, Kind, TagRefIter, TreeRefIter};
 
 use super::layout::{Layout, child, locate, overlap};
 use super::{GitError, MAX_FILE_BYTES, Result, once, optional, read};
+use crate::world::disk::Disk;
 use crate::world::mark;
 use crate::world::path::AbsPath;
 
 /// Git's own limit on stores that borrow from each other.
 const MAX_ALTERNATE_DEPTH: usize = 5;
+/// The most objects of one pack, or loose ones, that are searched for commits.
+const MAX_LISTED: usize = 20_000;
 const MAX_TAG_DEPTH: usize = 16;
 /// No longer name can be on a disk, and a damaged tree that holds itself stops here.
 const MAX_NAME_BYTES: usize = 32 << 10;
@@ -108,6 +112,32 @@ impl Objects {
         }))
     }
 
+    /// The commits among the loose objects and in the smaller packs, whether or not anything reaches them.
+    pub fn stored_commits(&self) -> Result<Vec<ObjectId>> {
+        let disk = &*self.layout.disk;
+        let names_in = |folder: &AbsPath| Vec::from_iter(disk.list(folder).into_iter().flatten().flatten());
+        let folders = names_in(&self.own.folder).into_iter().filter(|folder| folder.name.len() == 2);
+        let loose = folders.flat_map(|folder| {
+            let files = names_in(&self.own.folder.join(&folder.name)).into_iter();
+            files.filter_map(move |file| {
+                ObjectId::from_hex([&*folder.name, &file.name].concat().as_bytes()).ok()
+            })
+        });
+        let is_commit = |id: &ObjectId| loose_kind(disk, &self.own.loose_file(*id)) == Some(Kind::Commit);
+        let mut commits: Vec<ObjectId> = loose.take(MAX_LISTED).filter(is_commit).collect();
+        let packs = self.own.packs(&self.layout)?.map(|(_, pack)| pack);
+        for pack in packs.filter(|pack| pack.index.num_objects() as usize <= MAX_LISTED) {
+            let is_commit = |entry: &gix_pack::index::Entry| {
+                pack.pack
+                    .entry(entry.pack_offset)
+                    .is_ok_and(|entry| entry.header.as_kind() == Some(Kind::Commit))
+            };
+            commits.extend(pack.index.iter().filter(is_commit).map(|entry| entry.oid));
+        }
+        commits.truncate(MAX_LISTED);
+        Ok(commits)
+    }
+
     /// Visits a tree, and all in it that is at, inside or above `scope`. A folder is entered if `visit` says so.
     pub fn walk(
         &self,
@@ -138,9 +168,13 @@ impl Objects {
     }
 
     /// The files that differ between two trees, each as the newer has it. Folders that are the same are not read.
-    pub fn compare(&self, older: ObjectId, newer: ObjectId) -> Result<Vec<(Vec<u8>, Option<Version>)>> {
+    pub fn compare(
+        &self,
+        older: Option<ObjectId>,
+        newer: ObjectId,
+    ) -> Result<Vec<(Vec<u8>, Option<Version>)>> {
         let mut changes = Vec::new();
-        let mut pending = vec![(Vec::new(), [Some(older), Some(newer)])];
+        let mut pending = vec![(Vec::new(), [older, Some(newer)])];
         while let Some((folder, [older, newer])) = pending.pop() {
             let (older, newer) = (self.children(&folder, older)?, self.children(&folder, newer)?);
             for name in newer.keys().chain(older.keys().filter(|name| !newer.contains_key(*name))) {
@@ -259,6 +293,15 @@ impl Store {
             Some((index_file, opened.get_or_init(open).as_ref()?))
         }))
     }
+}
+
+/// Reads only the start of the file.
+fn loose_kind(disk: &dyn Disk, file: &AbsPath) -> Option<Kind> {
+    let (mut deflated, mut start) = (Vec::new(), [0; MAX_HEADER_BYTES]);
+    disk.open(file).ok()?.take(1024).read_to_end(&mut deflated).ok()?;
+    let mut state = gix_zlib::Decompress::new();
+    let len = gix_zlib::stream::inflate::read(&mut deflated.as_slice(), &mut state, &mut start).ok()?;
+    Some(gix_object::decode::loose_header(start.get(..len)?).ok()?.0)
 }
 
 fn inflate_loose(mut deflated: &[u8]) -> Option<(Kind, Vec<u8>)> {

@@ -91,7 +91,7 @@ pub fn log(layout: &Layout, name: &str) -> Result<Vec<(ObjectId, String)>> {
     Ok(text.rsplit_str("\n").filter_map(entry).collect())
 }
 
-fn target(layout: &Layout, name: &str) -> Result<Option<Target>> {
+pub fn target(layout: &Layout, name: &str) -> Result<Option<Target>> {
     let folder = folder_of(layout, name);
     // These two are always plain files.
     if uses_reftable(layout)? && !matches!(name, "FETCH_HEAD" | "MERGE_HEAD") {

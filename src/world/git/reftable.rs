@@ -39,9 +39,11 @@ pub fn all(layout: &Layout, git_dir: &AbsPath) -> Result<BTreeMap<String, Object
     for_each_table(layout, git_dir, |table| {
         table.references(|key, target| match target {
             Some(Target::Object(id)) if key.starts_with(b"refs/") => {
-                drop(all.insert(mark::from_bytes(key), id))
+                all.insert(mark::from_bytes(key), id);
             }
-            _ => drop(all.remove(&mark::from_bytes(key))),
+            _ => {
+                all.remove(&mark::from_bytes(key));
+            }
         })
     })?;
     Ok(all)

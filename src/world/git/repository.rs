@@ -13,6 +13,7 @@ use super::layout::{Layout, locate};
 use super::objects::Objects;
 use super::status::Status;
 use super::{Result, once, optional, read, refs};
+use crate::world::environment::Environment;
 use crate::world::mark;
 use crate::world::path::AbsPath;
 
@@ -40,6 +41,11 @@ impl Repository {
             index_parts: RefCell::default(),
             head_tree: OnceCell::new(),
         }
+    }
+
+    /// The same work tree, as git sees it with other variables and settings.
+    pub fn in_environment(&self, environment: Environment) -> Self {
+        Self::new(self.layout.in_environment(environment))
     }
 
     pub fn root(&self) -> &AbsPath {

@@ -1,6 +1,7 @@
 //! Whether git could give a file back.
 
 use std::rc::Rc;
+use std::time::Instant;
 
 use gix_hash::ObjectId;
 use gix_object::tree::EntryKind;
@@ -8,9 +9,10 @@ use gix_object::tree::EntryKind;
 use super::attributes::{Attributes, Conversion};
 use super::ignore::IgnoreRules;
 use super::index::{Entry, Index};
-use super::layout::{Layout, folders_above, is_within};
+use super::layout::{Layout, folders_above, is_within, overlap};
 use super::listing::{Listing, ListingBuilder};
 use super::objects::Version;
+use super::scan::{Look, Scan};
 use super::{Repository, Result, contents};
 use crate::world::disk::{Kind, Meta};
 use crate::world::mark;
@@ -78,18 +80,80 @@ impl Status {
     }
 
     /// The files at or below a name. A conflicted one comes once for each side.
-    pub fn tracked(&self, scope: &[u8]) -> impl Iterator<Item = Tracked> {
-        let staged = self.index.entries.within(scope).map(|(name, entry)| (name, Some(entry)));
-        let removed = self.head.within(scope).filter(|(name, version)| {
-            version.kind != EntryKind::Tree
-                && self.index.entries.get(name).is_none()
-                && !self.index.hides(name)
+    pub fn tracked(&self, scope: &[u8]) -> impl Iterator<Item = Tracked> + use<'_> {
+        let staged = self.index.entries.within(scope).map(|(name, entry)| self.describe(name, Some(entry)));
+        staged.chain(self.removed(scope))
+    }
+
+    /// The file with exactly this name, if it is in the index.
+    pub fn staged(&self, name: &[u8]) -> Option<Tracked> {
+        self.index.entries.get(name).map(|entry| self.describe(name, Some(entry)))
+    }
+
+    /// Is the name at, inside or above the path that this was prepared for?
+    pub fn concerns(&self, name: &[u8]) -> bool {
+        overlap(name, &self.scope, self.layout.case().unwrap_or_default())
+    }
+
+    /// Is a folder of the index known to hold nothing else, at any depth? Finding out reads every such folder.
+    pub fn has_no_strangers(&self, folder: &[u8], deadline: Instant) -> bool {
+        if !self.index.covers(folder) || self.index.entries.positions_inside(folder).is_empty() {
+            return false;
+        }
+        let scan = self.scan(Look::AtNames, deadline);
+        scan.is_complete && scan.strangers.within(folder).next().is_none()
+    }
+
+    pub fn has_entry(&self, name: &[u8]) -> bool {
+        self.index.entries.get(name).is_some()
+    }
+
+    /// All but the plain files that the index has as `HEAD` does and, given a scan, that are intact on the disk.
+    pub fn unusual<'s>(&'s self, scan: Option<&'s Scan>) -> impl Iterator<Item = Tracked> {
+        let case = self.layout.case().unwrap_or_default();
+        // Nearly every file is in the same unchanged folder as the one before it.
+        let mut unchanged_folder = None;
+        let mut is_as_committed = move |name: &'s [u8], entry: &Entry| {
+            if !unchanged_folder.is_some_and(|folder| is_within(name, folder, case)) {
+                unchanged_folder = self.unchanged_folder_of(name);
+            }
+            unchanged_folder.is_some() || self.head.get(name) == Some(&entry.version)
+        };
+        let unusual = self.index.entries.iter().enumerate().filter(move |&(position, (name, entry))| {
+            let is_usual = entry.is_plain() && scan.is_none_or(|scan| scan.is_intact(position));
+            is_within(name, &self.scope, case) && !(is_usual && is_as_committed(name, entry))
         });
-        staged.chain(removed.map(|(name, _)| (name, None))).map(|(name, entry)| Tracked {
+        unusual.map(|(_, (name, entry))| self.describe(name, Some(entry))).chain(self.removed(&self.scope))
+    }
+
+    pub fn scan(&self, look: Look, deadline: Instant) -> &Scan {
+        self.index.scan(&self.layout, look, deadline)
+    }
+
+    /// How many entries of the index are at or below a name.
+    pub fn count_within(&self, name: &[u8]) -> usize {
+        self.index.entries.positions_inside(name).len() + usize::from(self.has_entry(name))
+    }
+
+    /// The files that are in `HEAD` and not in the index.
+    fn removed(&self, scope: &[u8]) -> impl Iterator<Item = Tracked> + use<'_> {
+        let removed = self.head.within(scope).filter(|(name, version)| {
+            version.kind != EntryKind::Tree && !self.has_entry(name) && !self.index.hides(name)
+        });
+        removed.map(|(name, _)| self.describe(name, None))
+    }
+
+    fn describe(&self, name: &[u8], entry: Option<&Entry>) -> Tracked {
+        Tracked {
             name: mark::from_bytes(name),
             entry: entry.copied(),
             committed: self.committed(name, entry),
-        })
+        }
+    }
+
+    /// A folder above the name whose entries in the index add up to what `HEAD` has.
+    fn unchanged_folder_of<'n>(&self, name: &'n [u8]) -> Option<&'n [u8]> {
+        folders_above(name).find(|folder| self.head.get(folder).is_some_and(|it| it.kind == EntryKind::Tree))
     }
 
     /// Would git take the file to hold this blob? Unlike `of`, it believes the index about a filtered file.
@@ -136,9 +200,7 @@ impl Status {
         let listed = self.head.get(name).filter(|version| !is_folder(version)).copied();
         listed.or_else(|| {
             let entry = entry.filter(|entry| !entry.is_placeholder() && !entry.is_conflicted())?;
-            folders_above(name)
-                .any(|folder| self.head.get(folder).is_some_and(is_folder))
-                .then_some(entry.version)
+            self.unchanged_folder_of(name).map(|_| entry.version)
         })
     }
 

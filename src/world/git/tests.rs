@@ -373,11 +373,30 @@ fn a_sparse_index_cannot_tell_of_what_it_leaves_out() {
 }
 
 #[test]
+fn a_split_index_is_read_with_its_shared_part() {
+    for version in [2, 4] {
+        let scratch = Scratch::with_commit(&["dropped", "same", "staged", "z/edited"]);
+        // Enough for whole words of the bitmaps to be all set, and others all clear.
+        (0..300).for_each(|number| scratch.write(&format!("many/{}/{number}", number % 2), ""));
+        scratch.commit();
+        scratch.git("config splitIndex.maxPercentChange 100");
+        scratch.git(&format!("update-index --index-version {version} --split-index"));
+        ["added", "staged", "z/edited"].iter().for_each(|name| scratch.write(name, "work"));
+        scratch.git("add added staged");
+        scratch.git("rm -r --cached dropped many/1");
+        let status = repository(&scratch).status(&scratch.project).unwrap();
+        let entries = status
+            .tracked(b"")
+            .filter_map(|file| Some(format!("{} {}\n", file.entry?.version.id, file.name)));
+        let real = scratch.git("ls-files --stage").replace("100644 ", "").replace(" 0\t", " ");
+        assert_eq!(String::from_iter(entries), real);
+        check(&scratch, &[("same", Committed), ("staged", Changed), ("z/edited", Changed), ("added", New)]);
+    }
+}
+
+#[test]
 fn formats_that_are_not_read_are_errors() {
     let scratch = Scratch::with_commit(&["a"]);
-    scratch.git("update-index --split-index");
-    assert_eq!(repository(&scratch).tracks(&scratch.path("a")), Err(GitError::Unsupported("a split index")));
-    scratch.git("update-index --no-split-index");
     scratch.git("config extensions.refStorage other");
     assert_eq!(
         repository(&scratch).status(&scratch.project).err(),
