@@ -58,6 +58,11 @@ pub enum EffectKind {
         root: AbsPath,
         record: GitRecord,
     },
+    /// A staged version leaves the index, and the file stays as it is: `git reset` after `git add -p`. It is an edit.
+    Unstage {
+        root: AbsPath,
+        record: GitRecord,
+    },
     /// Something that is not a file is destroyed, so no copy can be kept.
     Destroy(Resource),
     /// A `forestall` command switches the guard off, changes its settings or forgets copies.

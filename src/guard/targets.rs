@@ -47,6 +47,9 @@ impl Guard<'_> {
                 ground: Ground::PersonsWork,
                 ..file(root, Action::Drop(record.clone()), Class::Real)
             },
+            EffectKind::Unstage { root, record } => {
+                Target { ground: Ground::Edit, ..file(root, Action::Drop(record.clone()), Class::Real) }
+            }
             EffectKind::Destroy(resource)
                 if !self.config.resources.iter().any(|kind| kind == resource.kind.name()) =>
             {

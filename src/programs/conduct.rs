@@ -2,7 +2,6 @@
 //!
 //! Only `Looks` is a promise, so it is given by lists of what is known and never by default.
 
-pub mod git;
 pub mod network;
 pub mod project;
 mod rule;

@@ -6,136 +6,82 @@
 
 mod branch;
 mod checkouts;
+mod combine;
+mod config;
 mod discard;
 mod invocation;
 mod model;
 mod output;
+mod patches;
+mod prune;
+mod push;
 mod references;
 mod report;
 mod rows;
 mod save;
 #[cfg(test)]
 mod tests;
+mod verbs;
 
 use invocation::Invocation;
-pub(super) use rows::ROWS;
+pub use rows::ROWS;
 
-use super::options::{Name, Parsed, Syntax};
-use crate::effect::{Exit, SourceKind, Status};
+use super::options::Syntax;
+use crate::effect::{Conduct, Exit, SourceKind, Status};
 use crate::machine::Process;
 use crate::machine::code::{Code, Language};
 use crate::world::mark::Marked;
-
-type Verb = fn(&mut Invocation, &[String]) -> Exit;
-
-const VERBS: &[(&str, Verb)] = &[
-    ("add", save::add),
-    ("bisect", bisect),
-    ("branch", branch::branch),
-    ("checkout", discard::checkout),
-    ("checkout-index", discard::checkout_index),
-    ("clean", discard::clean),
-    ("clone", checkouts::clone),
-    ("commit", save::commit),
-    ("config", config),
-    ("init", checkouts::init),
-    ("ls-files", output::ls_files),
-    ("mv", save::mv),
-    ("read-tree", discard::read_tree),
-    ("rebase", rebase),
-    ("reset", discard::reset),
-    ("restore", discard::restore),
-    ("rev-parse", output::rev_parse),
-    ("rm", discard::rm),
-    ("stage", save::add),
-    ("stash", save::stash),
-    ("submodule", checkouts::submodule),
-    ("switch", discard::switch),
-    ("tag", branch::tag),
-    ("update-ref", branch::update_ref),
-    ("worktree", checkouts::worktree),
-];
-
-/// Git's own commands that write no file in the work tree. Like those below, no alias can take their names.
-const READERS: &[&str] = &[
-    "blame",
-    "cat-file",
-    "check-attr",
-    "check-ignore",
-    "cherry",
-    "count-objects",
-    "describe",
-    "diff",
-    "diff-files",
-    "diff-index",
-    "diff-tree",
-    "fetch",
-    "for-each-ref",
-    "fsck",
-    "gc",
-    "grep",
-    "hash-object",
-    "help",
-    "log",
-    "ls-remote",
-    "ls-tree",
-    "merge-base",
-    "name-rev",
-    "notes",
-    "push",
-    "range-diff",
-    "reflog",
-    "remote",
-    "rev-list",
-    "shortlog",
-    "show",
-    "show-ref",
-    "status",
-    "symbolic-ref",
-    "update-index",
-    "version",
-];
-
-/// Git's own commands that write files, and refuse to overwrite uncommitted work.
-const WRITERS: &[&str] = &[
-    "am",
-    "apply",
-    "archive",
-    "bundle",
-    "cherry-pick",
-    "format-patch",
-    "merge",
-    "pull",
-    "revert",
-    "sparse-checkout",
-];
 
 pub fn git(process: &mut Process, arguments: &[String]) -> Exit {
     run(&mut Invocation::new(process.child()), arguments)
 }
 
+/// `git-filter-repo` is often run under its own name.
+pub fn filter_repo(process: &mut Process, arguments: &[String]) -> Exit {
+    git(process, &[&["filter-repo".to_owned()], arguments].concat())
+}
+
+/// Git's own commands accept the start of a long option's name, and a `--no-` form of each. `flags` are the long
+/// options without a value whose names start another's.
+const fn syntax(
+    short: &'static str,
+    long: &'static [&'static str],
+    flags: &'static [&'static str],
+) -> Syntax {
+    Syntax::new(short, long).abbreviated(flags).negatable()
+}
+
 fn run(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let Some((verb, rest)) = git.take_options(arguments).split_first() else {
-        return git.process.unknown_output("git", arguments);
+    let exit = match git.take_options(arguments).split_first() {
+        None => git.only_looking(true, arguments),
+        Some((name, rest)) => match verbs::find(name) {
+            // `--help` starts a pager or a browser.
+            _ if asks_for_help(rest) => git.printing(arguments),
+            Some(verb) => {
+                (git.verb, git.conduct) = (name.clone(), verb.conduct);
+                (verb.model)(git, rest)
+            }
+            None => return other_verb(git, name, rest),
+        },
     };
-    let asks_for_help = rest.iter().take_while(|word| *word != "--").any(|word| word == "--help");
-    if asks_for_help && rest.len() <= 2 || rest == ["-h"] || READERS.contains(&verb.as_str()) {
-        return git.process.unknown_output(&format!("git {verb}"), arguments);
-    }
-    if let Some((_, model)) = VERBS.iter().find(|(name, _)| name == verb) {
-        return model(git, rest);
-    }
+    git.say_what_it_does();
+    exit
+}
+
+fn asks_for_help(arguments: &[String]) -> bool {
+    let mut options = arguments.iter().take_while(|word| *word != "--");
+    arguments.len() <= 2 && options.any(|word| word == "--help") || arguments == ["-h"]
+}
+
+fn other_verb(git: &mut Invocation, verb: &str, arguments: &[String]) -> Exit {
+    git.process.does(Conduct::Unknown);
     if let Some(id) = verb.unknown() {
-        git.process.analysis.unseen_code(
-            &git.process.context.site,
-            id,
-            &format!("git {}", arguments.join(" ")),
-        );
-    } else if !WRITERS.contains(&verb.as_str())
-        && git.process.analysis.needed_world().is_some()
+        let text = format!("git {verb} {}", arguments.join(" "));
+        git.process.analysis.unseen_code(&git.process.context.site, id, &text);
+    } else if git.process.analysis.needed_world().is_some()
         && let Some(definition) = git.setting(&format!("alias.{}", verb.to_ascii_lowercase()))
     {
-        return alias(git, &definition, rest);
+        return alias(git, &definition, arguments);
     }
     git.process.opaque("git", arguments)
 }
@@ -158,42 +104,4 @@ fn go_to_root(git: &mut Invocation) {
     if let Ok(place) = git.place() {
         git.process.context.directory = place.tree.root.as_str().into();
     }
-}
-
-fn rebase(git: &mut Invocation, arguments: &[String]) -> Exit {
-    for line in Syntax::new("xsX", &["exec", "onto"]).parse(arguments).values("x", "exec") {
-        go_to_root(git);
-        git.process.maybe(|process| process.launch(Code::inline(Language::Bash, line)));
-    }
-    git.process.opaque("git", arguments)
-}
-
-fn bisect(git: &mut Invocation, arguments: &[String]) -> Exit {
-    if let Some((_, argv)) = arguments.split_first().filter(|(verb, _)| *verb == "run") {
-        go_to_root(git);
-        git.process.maybe(|process| process.spawn(argv));
-    }
-    git.process.opaque("git", arguments)
-}
-
-/// A setting that is made here holds for the steps that follow.
-fn config(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("f", &["file", "type"]).up_to_operand().parse(arguments);
-    if let ([key, value] | ["set", key, value], true) = (
-        parsed.operands.as_slice(),
-        parsed.has_only("", &["global", "local", "system", "add", "replace-all", "bool"]),
-    ) {
-        git.process.changes.git.set(key, value);
-    }
-    git.process.unknown_output("git", arguments)
-}
-
-/// Is a flag on? Git lets a later `--no-NAME` turn it off again.
-fn flag(parsed: &Parsed, letters: &str, long: &str) -> bool {
-    let state = |(name, _): &(Name, _)| match name {
-        _ if name.is(letters, long) => Some(true),
-        Name::Long(name) if name.strip_prefix("no-") == Some(long) => Some(false),
-        _ => None,
-    };
-    parsed.options.iter().rev().find_map(state).unwrap_or(false)
 }

@@ -3,6 +3,7 @@
 use super::pathspec::Pathspec;
 
 pub const HEAD: &str = "HEAD";
+pub const STASH: &str = "refs/stash";
 /// What a branch's full name starts with.
 pub const BRANCHES: &str = "refs/heads/";
 
@@ -16,6 +17,7 @@ pub enum Action {
     /// Commits the index, or else only these paths as they are on disk.
     Commit {
         only: Option<Pathspec>,
+        amends: bool,
     },
     Rename {
         from: String,
@@ -36,8 +38,26 @@ pub enum Action {
     Restore(Restore),
     Remove(Remove),
     Clean(Clean),
-    /// Removes the whole work tree, and its index.
-    Wipe,
+    /// Removes the whole work tree, and its index. Without `force`, git refuses if `git status` lists anything.
+    Wipe {
+        force: bool,
+    },
+    /// A sparse checkout leaves out every folder but these.
+    Narrow {
+        cones: Vec<String>,
+    },
+    /// Remote-tracking branches may have moved.
+    Fetch,
+    /// Brings other commits into the branch that is checked out.
+    Combine {
+        operation: Operation,
+        revision: String,
+    },
+    /// Gives up the unfinished step of an operation: `--skip`, or with `wholly`, `--abort`.
+    Abandon {
+        operation: Operation,
+        wholly: bool,
+    },
     Stash(Stash),
     /// Stashes are numbered from the newest, which is 0.
     ApplyStash {
@@ -49,6 +69,17 @@ pub enum Action {
     DropStash {
         number: Option<usize>,
     },
+}
+
+/// A command that can stop at a conflict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Merge,
+    Rebase,
+    Pick,
+    Revert,
+    /// `git am`.
+    Mailbox,
 }
 
 /// What `HEAD` names after a switch.
@@ -97,6 +128,8 @@ pub enum Depth {
     Mixed,
     /// Like a switch, it refuses to touch uncommitted work.
     Keep,
+    /// It gives up what is staged or in conflict, and keeps other changes.
+    Merge,
     Hard,
 }
 
@@ -142,6 +175,49 @@ impl Action {
         Self::Reset { target: target.to_owned(), depth: Depth::Hard }
     }
 
+    /// Does it leave uncommitted work in the files as it is, and take only versions from the index?
+    pub fn only_unstages(&self) -> bool {
+        matches!(
+            self,
+            Self::Reset { depth: Depth::Mixed | Depth::Keep, .. }
+                | Self::Restore(Restore { files: false, .. })
+                | Self::Remove(Remove { keeps_files: true, .. })
+        )
+    }
+
+    /// Could it make a later step lose work that the step would otherwise leave alone?
+    pub fn may_expose_work(&self) -> bool {
+        match self {
+            // Older rules may ignore less.
+            Self::Restore(restore) => !restore.files || restore.paths.matches(".gitignore"),
+            Self::Repoint(_) | Self::Fetch => false,
+            _ => true,
+        }
+    }
+
+    /// Does taking it twice in a row leave work where taking it once does?
+    pub fn is_idempotent(&self) -> bool {
+        match self {
+            Self::Reset { target, .. } | Self::Switch { target, .. } => !target.contains(['~', '^', '@']),
+            Self::Stash(_) | Self::ApplyStash { .. } | Self::DropStash { .. } | Self::Rename { .. } => false,
+            _ => true,
+        }
+    }
+
+    /// The same action on every path, for one whose paths are not known.
+    pub fn on_all_paths(mut self) -> Self {
+        match &mut self {
+            Self::Add { paths, .. }
+            | Self::Restore(Restore { paths, .. })
+            | Self::Remove(Remove { paths, .. })
+            | Self::Clean(Clean { paths, .. })
+            | Self::Stash(Stash { paths, .. })
+            | Self::Commit { only: Some(paths), .. } => *paths = Pathspec::default(),
+            _ => {}
+        }
+        self
+    }
+
     /// The file or folder that holds all it can touch.
     pub fn scope(&self) -> &str {
         match self {
@@ -158,7 +234,7 @@ impl Action {
             | Self::Remove(Remove { paths, .. })
             | Self::Clean(Clean { paths, .. })
             | Self::Stash(Stash { paths, .. }) => Some(paths),
-            Self::Commit { only } => only.as_ref(),
+            Self::Commit { only, .. } => only.as_ref(),
             _ => None,
         }
     }

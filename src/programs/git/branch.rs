@@ -1,21 +1,39 @@
 //! The verbs that make, move and delete references: `branch`, `tag` and `update-ref`.
 
-use super::flag;
 use super::invocation::Invocation;
+use super::syntax;
 use crate::effect::Exit;
-use crate::machine::journal::action::{Action, BRANCHES, HEAD, Repoint};
+use crate::machine::journal::action::{Action, BRANCHES, HEAD, Repoint, STASH};
 use crate::programs::options::{Parsed, Syntax};
 use crate::world::mark::Marked;
 
 const TAGS: &str = "refs/tags/";
-const STASH: &str = "refs/stash";
 
 /// With one of these, the operands of `branch` and `tag` are patterns or commits to list by.
 const FILTERS: [&str; 6] = ["list", "merged", "no-merged", "contains", "no-contains", "points-at"];
 
+/// The options that change nothing.
+const LISTING: &[&str] = &[
+    "list",
+    "merged",
+    "no-merged",
+    "contains",
+    "no-contains",
+    "points-at",
+    "all",
+    "remotes",
+    "verbose",
+    "show-current",
+    "sort",
+    "format",
+    "color",
+    "no-color",
+    "column",
+];
+
 pub fn branch(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("u", &["set-upstream-to", "sort", "format"]).parse(arguments);
-    let force = parsed.has("DMC", "") || flag(&parsed, "f", "force");
+    let parsed = syntax("u", &["set-upstream-to", "sort", "format"], &[]).parse(arguments);
+    let force = parsed.has("DMC", "") || parsed.has("f", "force");
     let prefix = if parsed.has("r", "remotes") { "refs/remotes/" } else { BRANCHES };
     let full = |name: &str| format!("{prefix}{name}");
     let changes = match parsed.operands.as_slice() {
@@ -34,25 +52,36 @@ pub fn branch(git: &mut Invocation, arguments: &[String]) -> Exit {
         [name, start @ ..] => vec![set(full(name), start.first(), force)],
         [] => Vec::new(),
     };
+    if changes.is_empty() {
+        return git.only_looking(parsed.has_only("alrv", LISTING), arguments);
+    }
     repoint_all(git, changes, arguments)
 }
 
 pub fn tag(git: &mut Invocation, arguments: &[String]) -> Exit {
     const VALUES: &[&str] = &["message", "file", "local-user", "cleanup", "trailer", "sort", "format"];
-    let parsed = Syntax { attached: "n", ..Syntax::new("mFu", VALUES) }.parse(arguments);
+    let parsed = Syntax { attached: "n", ..syntax("mFu", VALUES, &[]) }.parse(arguments);
     let changes = match parsed.operands.as_slice() {
         names if parsed.has("d", "delete") => {
             names.iter().map(|name| Repoint::Delete { name: format!("{TAGS}{name}") }).collect()
         }
         _ if lists(&parsed) || parsed.has("nv", "verify") => Vec::new(),
-        [name, start @ ..] => vec![set(format!("{TAGS}{name}"), start.first(), flag(&parsed, "f", "force"))],
+        [name, start @ ..] => vec![set(format!("{TAGS}{name}"), start.first(), parsed.has("f", "force"))],
         [] => Vec::new(),
     };
+    if changes.is_empty() {
+        return git.only_looking(parsed.has_only("ln", LISTING), arguments);
+    }
     repoint_all(git, changes, arguments)
 }
 
+pub fn symbolic_ref(git: &mut Invocation, arguments: &[String]) -> Exit {
+    let parsed = syntax("m", &[], &[]).parse(arguments);
+    git.only_looking(parsed.operands.len() == 1 && parsed.has_only("q", &["short", "quiet"]), arguments)
+}
+
 pub fn update_ref(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("m", &[]).parse(arguments);
+    let parsed = syntax("m", &[], &[]).parse(arguments);
     let input = parsed.has("", "stdin").then(|| git.process.input());
     let changes: Vec<Repoint> = match (&input, parsed.operands.as_slice()) {
         (Some(input), _) => input.records().filter_map(instruction).collect(),
@@ -92,5 +121,5 @@ fn repoint_all(git: &mut Invocation, changes: Vec<Repoint>, arguments: &[String]
         }
         git.note(|_, _| Ok(Action::Repoint(change)));
     }
-    git.process.unknown_output("git", arguments)
+    git.printing(arguments)
 }

@@ -1,16 +1,21 @@
 //! The verbs that make, enter and remove whole work trees: `init`, `clone`, `worktree` and `submodule`.
 
-use super::flag;
+use gix_hash::ObjectId;
+
 use super::invocation::{Invocation, Obstacle};
+use super::{prune, syntax};
 use crate::effect::{Cause, Exit, Reach, Status};
 use crate::machine::code::{Code, Language};
-use crate::machine::journal::action::Action;
-use crate::programs::options::Syntax;
+use crate::machine::journal::WorkTree;
+use crate::machine::journal::action::{Action, BRANCHES, HEAD, Onto, Repoint};
+use crate::machine::journal::pathspec::Pathspec;
+use crate::programs::options::{Parsed, Syntax};
+use crate::world::mark::Marked;
 use crate::world::path::AbsPath;
 
 const INIT: Syntax =
-    Syntax::new("b", &["initial-branch", "template", "separate-git-dir", "object-format", "ref-format"]);
-const CLONE: Syntax = Syntax::new(
+    syntax("b", &["initial-branch", "template", "separate-git-dir", "object-format", "ref-format"], &[]);
+const CLONE: Syntax = syntax(
     "bocuj",
     &[
         "branch",
@@ -31,6 +36,7 @@ const CLONE: Syntax = Syntax::new(
         "ref-format",
         "revision",
     ],
+    &[],
 );
 
 pub fn init(git: &mut Invocation, arguments: &[String]) -> Exit {
@@ -48,7 +54,7 @@ pub fn clone(git: &mut Invocation, arguments: &[String]) -> Exit {
             check_out_into(git, &format!("{}{}", usual_name(source), if is_bare { ".git" } else { "" }))
         }
         [_, folder] => check_out_into(git, folder),
-        _ => git.process.opaque("git", arguments),
+        _ => git.making_files(arguments),
     }
 }
 
@@ -70,20 +76,29 @@ fn check_out_into(git: &mut Invocation, folder: &str) -> Exit {
 }
 
 pub fn worktree(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("bB", &["reason", "expire"]).parse(arguments);
+    let parsed = syntax("bB", &["reason", "expire"], &[]).parse(arguments);
     match parsed.operands.as_slice() {
-        ["add", folder, ..] => check_out_into(git, folder),
-        ["remove", name] if flag(&parsed, "f", "force") => {
-            git.process.analysis.needed_world();
-            let outcome = remove_worktree(git, name);
-            git.finish(outcome)
+        ["add", folder, start @ ..] => {
+            if let Some(branch) = parsed.value("B", "") {
+                let (name, revision) =
+                    (format!("{BRANCHES}{branch}"), start.first().unwrap_or(&HEAD).to_string());
+                git.process.analysis.needed_world();
+                git.note(|_, _| Ok(Action::Repoint(Repoint::Set { name, revision, force: true })));
+            }
+            check_out_into(git, folder)
         }
-        ["list", ..] => git.process.unknown_output("git", arguments),
-        _ => git.process.opaque("git", arguments),
+        ["remove", name] => {
+            let force = parsed.has("f", "force");
+            git.process.analysis.needed_world();
+            let outcome = remove_worktree(git, name, force);
+            if force { git.finish(outcome) } else { git.finish_quietly(outcome) }
+        }
+        ["list"] => git.only_looking(true, arguments),
+        _ => git.making_files(arguments),
     }
 }
 
-fn remove_worktree(git: &mut Invocation, name: &str) -> Result<(), Obstacle> {
+fn remove_worktree(git: &mut Invocation, name: &str, force: bool) -> Result<(), Obstacle> {
     let linked =
         git.place()?.tree.facts.map(|facts| facts.linked_worktrees()).transpose()?.unwrap_or_default();
     // A worktree goes by the last names of its path too, if no other shares them.
@@ -96,26 +111,93 @@ fn remove_worktree(git: &mut Invocation, name: &str) -> Result<(), Obstacle> {
     let tree = git.tree_at(&folder.path)?.ok_or(Obstacle::Refused)?;
     match &tree.facts {
         Some(facts) if facts.is_linked_worktree() => {
-            git.perform_in(tree, Action::Wipe, true)?;
-            git.process.vacate(&folder.path, false);
+            if git.perform_in(tree.clone(), Action::Wipe { force }, true)? {
+                prune::drop_detached_commits(git, &tree)?;
+                git.process.vacate(&folder.path, false);
+            }
         }
         Some(_) => {}
-        None => drop(git.process.delete_entry(&folder, Reach::Tree)),
+        None => drop(git.process.maybe_if(!force, |process| process.delete_entry(&folder, Reach::Tree))),
     }
     Ok(())
 }
 
-pub fn submodule(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let syntax = Syntax::FLAGS.up_to_operand();
-    let Some((_, rest)) = syntax.parse(arguments).rest.split_first().filter(|(verb, _)| *verb == "foreach")
-    else {
-        return git.process.opaque("git", arguments);
+/// In cone mode, which is the default, a folder that is left out goes with its ignored files.
+pub fn sparse_checkout(git: &mut Invocation, arguments: &[String]) -> Exit {
+    let parsed = syntax("", &[], &[]).parse(arguments);
+    let Some((&verb @ ("set" | "init"), folders)) = parsed.operands.split_first() else {
+        return git.making_files(arguments);
     };
-    let parsed = syntax.parse(rest);
+    let listed = parsed.has("", "stdin").then(|| git.process.input());
+    git.attempt(|git, place| {
+        let is_sparse = git.is_set("core.sparsecheckout") == Some(true);
+        let was_by_patterns = is_sparse && git.is_set("core.sparsecheckoutcone") == Some(false);
+        if !parsed.switch("", "cone").unwrap_or(!was_by_patterns) || verb == "init" && is_sparse {
+            return Err(Obstacle::Refused);
+        }
+        let folders = folders.iter().copied().chain(listed.iter().flat_map(|list| list.text.lines()));
+        let cone = |folder: &str| match folder.unknown() {
+            Some(id) => Err(Obstacle::Unknown(id)),
+            None => git.name_of(place, folder).ok_or(Obstacle::Refused),
+        };
+        Ok(Action::Narrow { cones: folders.map(cone).collect::<Result<_, _>>()? })
+    });
+    git.making_files(arguments)
+}
+
+pub fn submodule(git: &mut Invocation, arguments: &[String]) -> Exit {
+    let Some((verb, rest)) = Syntax::FLAGS.up_to_operand().parse(arguments).rest.split_first() else {
+        return git.only_looking(true, arguments);
+    };
+    let parsed = syntax("j", &["jobs", "depth", "reference", "filter"], &[]).parse(rest);
+    let force = parsed.has("f", "force");
+    let outcome = match verb.as_str() {
+        "status" => return git.only_looking(true, arguments),
+        "foreach" => return for_each_submodule(git, rest),
+        "update" => update_submodules(git, &parsed, force),
+        "deinit" if parsed.has("", "all") || !parsed.operands.is_empty() => {
+            empty_submodules(git, &parsed, force)
+        }
+        _ => return git.making_files(arguments),
+    };
+    git.process.analysis.needed_world();
+    if force {
+        git.finish(outcome)
+    } else {
+        git.finish_quietly(outcome)
+    };
+    git.making_files(arguments)
+}
+
+fn update_submodules(git: &mut Invocation, parsed: &Parsed, force: bool) -> Result<(), Obstacle> {
+    for (tree, commit) in submodules(git, Some(parsed), parsed.has("", "recursive"))? {
+        git.perform_in(
+            tree,
+            Action::Switch { target: commit.to_string(), onto: Onto::Detached, force },
+            false,
+        )?;
+    }
+    Ok(())
+}
+
+/// Their commits stay, in the outer repository's git folder.
+fn empty_submodules(git: &mut Invocation, parsed: &Parsed, force: bool) -> Result<(), Obstacle> {
+    for (tree, _) in submodules(git, Some(parsed), false)? {
+        let root = tree.root.clone();
+        if git.perform_in(tree, Action::Wipe { force }, true)? {
+            git.process.vacate(&root, false);
+            git.process.make_folder(root.as_str(), false);
+        }
+    }
+    Ok(())
+}
+
+fn for_each_submodule(git: &mut Invocation, arguments: &[String]) -> Exit {
+    let parsed = Syntax::FLAGS.up_to_operand().parse(arguments);
     git.process.analysis.needed_world();
     // Where the submodules cannot be listed, the command is run once, in a folder that is not known.
-    let folders = match submodules(git, parsed.has("", "recursive")) {
-        Ok(roots) => roots.iter().map(|root| root.as_str().to_owned()).collect(),
+    let folders = match submodules(git, None, parsed.has("", "recursive")) {
+        Ok(found) => found.iter().map(|(tree, _)| tree.root.as_str().to_owned()).collect(),
         Err(Obstacle::Refused) => Vec::new(),
         Err(_) => vec![git.process.unknown(Cause::Unlisted).text()],
     };
@@ -127,20 +209,28 @@ pub fn submodule(git: &mut Invocation, arguments: &[String]) -> Exit {
             argv => child.spawn(argv),
         };
     }
-    git.process.unknown_output("git", arguments)
+    git.printing(arguments)
 }
 
-/// The roots of the submodules that are checked out.
-fn submodules(git: &Invocation, recursive: bool) -> Result<Vec<AbsPath>, Obstacle> {
-    let mut roots = Vec::new();
-    let mut pending = vec![git.place()?.tree];
-    while let Some(tree) = pending.pop() {
-        for root in git.consult(&tree, "", |model| Ok(model.submodules()))?.concat() {
-            if let Some(submodule) = git.tree_at(&root)?.filter(|_| !roots.contains(&root)) {
-                pending.extend(recursive.then_some(submodule));
-                roots.push(root);
+/// The submodules that are checked out and that the operands name, each with the commit that is recorded for it.
+fn submodules(
+    git: &Invocation,
+    named: Option<&Parsed>,
+    recursive: bool,
+) -> Result<Vec<(WorkTree, ObjectId)>, Obstacle> {
+    let place = git.place()?;
+    let named = named.filter(|parsed| !parsed.operands.is_empty());
+    let paths = named.map(|parsed| git.pathspec(&place, parsed, &parsed.operands)).transpose()?;
+    let mut found: Vec<(WorkTree, ObjectId)> = Vec::new();
+    let mut pending = vec![(place.tree, paths.unwrap_or_default())];
+    while let Some((tree, paths)) = pending.pop() {
+        for (root, commit) in git.consult(&tree, "", |model| Ok(model.submodules(&paths)))?.concat() {
+            let is_new = found.iter().all(|(known, _)| known.root != root);
+            if let Some(submodule) = git.tree_at(&root)?.filter(|_| is_new) {
+                pending.extend(recursive.then(|| (submodule.clone(), Pathspec::default())));
+                found.push((submodule, commit));
             }
         }
     }
-    Ok(roots)
+    Ok(found)
 }

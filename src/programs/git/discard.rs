@@ -1,24 +1,24 @@
 //! The verbs that throw work away: `clean`, `reset`, `checkout`, `switch`, `restore`, `rm` and their plumbing.
 
-use super::flag;
 use super::invocation::{Invocation, Obstacle, Place, has_paths};
-use crate::effect::{Cause, Exit, Status};
-use crate::machine::Located;
+use super::syntax;
+use crate::effect::{Cause, Conduct, Exit, Status};
 use crate::machine::journal::action::{Action, Clean, Depth, HEAD, Onto, Remove, Restore, Untracked};
-use crate::programs::options::{Name, Parsed, Syntax};
+use crate::machine::{Located, Write};
+use crate::programs::options::{Name, Parsed};
 use crate::world::mark::{Mark, Marked};
 use crate::world::view::Follow;
 
 pub fn clean(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("e", &["exclude"]).parse(arguments);
+    let parsed = syntax("e", &["exclude"], &[]).parse(arguments);
     let which = match (parsed.has("x", ""), parsed.has("X", "")) {
         (true, true) => return Status::Failure.into(),
         (true, false) => Untracked::All,
         (false, true) => Untracked::Ignored,
         (false, false) => Untracked::Unignored,
     };
-    if flag(&parsed, "n", "dry-run") {
-        return git.process.unknown_output("git", arguments);
+    if parsed.has("n", "dry-run") {
+        return git.only_looking(parsed.has_only("ndfxX", &["dry-run"]), arguments);
     }
     let unknown_flag = parsed.options.iter().find_map(|(name, _)| match name {
         Name::Short(letter) => Mark::of(*letter).and_then(|_| letter.to_string().unknown()),
@@ -28,8 +28,7 @@ pub fn clean(git: &mut Invocation, arguments: &[String]) -> Exit {
         let mut paths = git.pathspec(place, &parsed, &parsed.operands)?;
         paths.unknown = paths.unknown.or(unknown_flag);
         // An unknown word may be `-f`, and the answers to `-i` may be piped in.
-        let may_run =
-            flag(&parsed, "f", "force") || parsed.has("i", "interactive") || paths.unknown.is_some();
+        let may_run = parsed.has("f", "force") || parsed.has("i", "interactive") || paths.unknown.is_some();
         if !may_run && git.is_set("clean.requireforce") != Some(false) {
             return Err(Obstacle::Refused);
         }
@@ -53,9 +52,9 @@ pub fn reset(git: &mut Invocation, arguments: &[String]) -> Exit {
         ("mixed", Depth::Mixed),
         ("hard", Depth::Hard),
         ("keep", Depth::Keep),
-        ("merge", Depth::Keep),
+        ("merge", Depth::Merge),
     ];
-    let parsed = Syntax::new("", &["pathspec-from-file"]).parse(arguments);
+    let parsed = syntax("", &["pathspec-from-file"], &[]).parse(arguments);
     let mode =
         parsed.options.iter().rev().find_map(|(name, _)| MODES.iter().find(|(mode, _)| name.is("", mode)));
     let depth = mode.map_or(Depth::Mixed, |(_, depth)| *depth);
@@ -79,14 +78,24 @@ pub fn reset(git: &mut Invocation, arguments: &[String]) -> Exit {
             _ => Err(Obstacle::Refused),
         }
     };
-    if depth == Depth::Hard { git.perform(in_submodules(git, &parsed), action) } else { git.note(action) }
+    match depth {
+        Depth::Hard | Depth::Merge => {
+            git.conduct = Conduct::Edits;
+            git.perform(in_submodules(git, &parsed), action)
+        }
+        Depth::Mixed | Depth::Keep => git.attempt(action),
+        Depth::Soft => git.note(action),
+    }
 }
 
 pub fn checkout(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("bB", &["orphan", "conflict", "pathspec-from-file"]).parse(arguments);
-    let is_forced = flag(&parsed, "f", "force");
+    let parsed = syntax("bB", &["orphan", "conflict", "pathspec-from-file"], &["force"]).parse(arguments);
+    let is_forced = parsed.has("f", "force");
     let makes_a_branch = parsed.has("bB", "orphan") || parsed.has("t", "track") || parsed.has("d", "detach");
     let by_patch = parsed.has("p", "patch");
+    if !parsed.rest.is_empty() || parsed.operands.contains(&".") {
+        git.conduct = Conduct::Edits;
+    }
     if makes_a_branch || !(by_patch || may_name_a_file(git, &parsed)) {
         return change_branch(git, &parsed, is_forced);
     }
@@ -100,14 +109,14 @@ pub fn checkout(git: &mut Invocation, arguments: &[String]) -> Exit {
             source: revision.map(str::to_owned),
             index: revision.is_some(),
             files: true,
-            removes: parsed.options.iter().any(|(name, _)| *name == Name::Long("no-overlay")),
+            removes: parsed.switch("", "overlay") == Some(false),
         }))
     })
 }
 
 pub fn switch(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("cC", &["create", "force-create", "orphan", "conflict"]).parse(arguments);
-    change_branch(git, &parsed, flag(&parsed, "f", "force") || flag(&parsed, "", "discard-changes"))
+    let parsed = syntax("cC", &["create", "force-create", "orphan", "conflict"], &["force"]).parse(arguments);
+    change_branch(git, &parsed, parsed.has("f", "force") || parsed.has("", "discard-changes"))
 }
 
 fn change_branch(git: &mut Invocation, parsed: &Parsed, is_forced: bool) -> Exit {
@@ -116,7 +125,13 @@ fn change_branch(git: &mut Invocation, parsed: &Parsed, is_forced: bool) -> Exit
         git.process.analysis.needed_world();
     }
     let action = |_: &Invocation, _: &Place| Ok(action);
-    if is_forced { git.perform(in_submodules(git, parsed), action) } else { git.note(action) }
+    if is_forced {
+        git.perform(in_submodules(git, parsed), action)
+    } else if parsed.operands.is_empty() || parsed.switch("", "overwrite-ignore") == Some(false) {
+        git.note(action)
+    } else {
+        git.attempt(action)
+    }
 }
 
 fn branch_change(parsed: &Parsed, revision: Option<&str>, force: bool) -> Action {
@@ -138,9 +153,9 @@ fn branch_change(parsed: &Parsed, revision: Option<&str>, force: bool) -> Action
 }
 
 pub fn restore(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("s", &["source", "conflict", "pathspec-from-file"]).parse(arguments);
-    let index = flag(&parsed, "S", "staged");
-    let files = flag(&parsed, "W", "worktree") || !index;
+    let parsed = syntax("s", &["source", "conflict", "pathspec-from-file"], &[]).parse(arguments);
+    let index = parsed.has("S", "staged");
+    let files = parsed.has("W", "worktree") || !index;
     let operands = match has_paths(&parsed, &parsed.operands) {
         true => parsed.operands.as_slice(),
         false if parsed.has("p", "patch") => &[":/"],
@@ -148,7 +163,7 @@ pub fn restore(git: &mut Invocation, arguments: &[String]) -> Exit {
     };
     let action = |git: &Invocation, place: &Place| {
         let source = parsed.value("s", "source").or(index.then_some(HEAD)).map(str::to_owned);
-        let removes = !flag(&parsed, "", "overlay");
+        let removes = !parsed.has("", "overlay");
         Ok(Action::Restore(Restore {
             paths: git.pathspec(place, &parsed, operands)?,
             source,
@@ -157,45 +172,79 @@ pub fn restore(git: &mut Invocation, arguments: &[String]) -> Exit {
             removes,
         }))
     };
-    if files { git.perform(in_submodules(git, &parsed), action) } else { git.note(action) }
+    if files {
+        return git.perform(in_submodules(git, &parsed), action);
+    }
+    git.conduct = Conduct::Changes;
+    git.attempt(action)
 }
 
 /// Forced, it is `git restore`.
 pub fn checkout_index(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("", &["prefix", "stage"]).parse(arguments);
-    if !flag(&parsed, "f", "force") || parsed.has("", "prefix") || parsed.has("", "temp") {
-        return git.process.opaque("git", arguments);
+    let parsed = syntax("", &["prefix", "stage"], &[]).parse(arguments);
+    if !parsed.has("f", "force") || parsed.has("", "temp") {
+        return git.making_files(arguments);
     }
     let paths: &[&str] = match parsed.has("a", "all") || parsed.has("", "stdin") {
         true => &["."],
         false => &parsed.operands,
     };
+    if let Some(prefix) = parsed.value("", "prefix").filter(|prefix| !prefix.is_empty()) {
+        git.process.analysis.needed_world();
+        if export(git, &parsed, paths, prefix).is_err() {
+            git.process.may_lose_unseen();
+        }
+        return git.making_files(arguments);
+    }
     restore(git, &["--"].iter().chain(paths).map(|word| (*word).to_owned()).collect::<Vec<_>>())
 }
 
-/// With `--reset -u` it does to the files what a hard reset does, and leaves `HEAD` where it is.
-pub fn read_tree(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::FLAGS.parse(arguments);
-    match parsed.operands.last() {
-        Some(tree) if parsed.has("", "reset") && parsed.has("u", "") && !parsed.has("n", "dry-run") => {
-            restore(git, &["-SW", "-s", tree, ":/"].map(str::to_owned))
-        }
-        _ => git.process.opaque("git", arguments),
+/// Writes the index's files under other names, over whatever has them.
+fn export(git: &mut Invocation, parsed: &Parsed, paths: &[&str], prefix: &str) -> Result<(), Obstacle> {
+    let place = git.place()?;
+    let paths = git.pathspec(&place, parsed, paths)?;
+    git.process.context.directory = place.tree.root.as_str().into();
+    if !git.process.exists(prefix.rsplit_once('/').map_or(".", |(folder, _)| folder)).may_succeed() {
+        return Ok(());
     }
+    for name in git.consult(&place.tree, paths.scope(), |model| Ok(model.staged(&paths)))?.concat() {
+        let file = format!("{prefix}{name}");
+        if git.process.exists(&file).may_succeed() {
+            git.process.write(&file, Write::Replace, None);
+        }
+    }
+    Ok(())
+}
+
+/// With `-u` it does to the files what a reset does.
+pub fn read_tree(git: &mut Invocation, arguments: &[String]) -> Exit {
+    let parsed = syntax("", &["prefix", "index-output", "exclude-per-directory"], &[]).parse(arguments);
+    let updates_files = parsed.has("u", "") && !parsed.has("n", "dry-run") && !parsed.has("", "prefix");
+    let Some(tree) = parsed.operands.last().filter(|_| updates_files) else {
+        return git.making_files(arguments);
+    };
+    git.conduct = Conduct::Edits;
+    if parsed.has("", "reset") {
+        return restore(git, &["-SW", "-s", tree, ":/"].map(str::to_owned));
+    }
+    // Given the old tree too, it carries staged changes over.
+    let depth = if parsed.operands.len() == 1 { Depth::Merge } else { Depth::Keep };
+    git.perform(false, |_, _| Ok(Action::Reset { target: (*tree).to_owned(), depth }))
 }
 
 pub fn rm(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("", &["pathspec-from-file"]).parse(arguments);
-    if flag(&parsed, "n", "dry-run") || !has_paths(&parsed, &parsed.operands) {
-        return git.process.unknown_output("git", arguments);
+    let parsed = syntax("", &["pathspec-from-file"], &[]).parse(arguments);
+    if parsed.has("n", "dry-run") || !has_paths(&parsed, &parsed.operands) {
+        return git.printing(arguments);
     }
-    let (force, keeps_files) = (flag(&parsed, "f", "force"), flag(&parsed, "", "cached"));
+    let (force, keeps_files) = (parsed.has("f", "force"), parsed.has("", "cached"));
+    parsed.operands.iter().filter(|_| !keeps_files).for_each(|path| git.process.note_write(path));
     let action = |git: &Invocation, place: &Place| {
         let paths = git.pathspec(place, &parsed, &parsed.operands)?;
         Ok(Action::Remove(Remove { paths, force, recursive: parsed.has("r", ""), keeps_files }))
     };
-    if force && !keeps_files {
-        return git.perform(false, action);
+    if force {
+        return if keeps_files { git.attempt(action) } else { git.perform(false, action) };
     }
     // Nothing can be lost, but the steps that follow should find the files gone.
     if let Ok(place) = git.place()
@@ -210,7 +259,7 @@ pub fn rm(git: &mut Invocation, arguments: &[String]) -> Exit {
 }
 
 fn in_submodules(git: &Invocation, parsed: &Parsed) -> bool {
-    flag(parsed, "", "recurse-submodules") || git.is_set("submodule.recurse") == Some(true)
+    parsed.switch("", "recurse-submodules").or_else(|| git.is_set("submodule.recurse")) == Some(true)
 }
 
 /// Could `git checkout` mean files? A single word that names none is a branch, or else restores a missing file.

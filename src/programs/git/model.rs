@@ -5,14 +5,15 @@
 
 mod clean;
 mod disk;
+mod files;
+mod merge;
 mod rules;
 mod stash;
 mod steps;
 mod walk;
 
-use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Bound;
 use std::rc::Rc;
 
 use gix_glob::pattern::Case;
@@ -22,7 +23,7 @@ use gix_object::tree::EntryKind;
 use super::invocation::Obstacle;
 use super::references::References;
 use crate::effect::GitRecord;
-use crate::machine::journal::action::Action;
+use crate::machine::journal::action::{Action, Operation};
 use crate::machine::journal::pathspec::Pathspec;
 use crate::machine::journal::{Step, WorkTree};
 use crate::world::World;
@@ -32,14 +33,12 @@ use crate::world::mark::{self, UnknownId};
 use crate::world::overlay::{Node, Origin, Overlay};
 use crate::world::path::AbsPath;
 use crate::world::view::Entry;
+use merge::Merge;
 use stash::Stashes;
 
 type Result<T> = std::result::Result<T, Obstacle>;
 
 const REGULAR_FILE: u32 = 0o100_644;
-
-/// While one of these exists, git is part of the way through combining commits.
-const UNFINISHED: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 
 /// A file's contents, known by where they came from. Later ones are the worse to lose.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,6 +97,8 @@ enum Flag {
 #[derive(Clone, Default)]
 struct File {
     name: Rc<str>,
+    /// What `HEAD` had before the command.
+    first_head: Option<Body>,
     head: Option<Body>,
     index: Option<Body>,
     flag: Flag,
@@ -115,14 +116,23 @@ struct Written {
 pub struct Outcome {
     /// Tracked files whose uncommitted work is lost.
     pub reverted: Vec<Entry>,
+    /// Files that git's own merge wrote, and that nobody has touched since.
+    pub edited: Vec<Entry>,
+    /// Ignored files that give way to tracked ones.
+    pub replaced: Vec<Entry>,
     /// Untracked files and folders that are lost.
     pub deleted: Vec<Entry>,
     /// Stashes and staged versions that are lost.
     pub dropped: Vec<GitRecord>,
+    /// Staged versions that leave the index while their files stay.
+    pub unstaged: Vec<GitRecord>,
     /// Paths that are gone afterwards, at a loss or not.
     pub removed: Vec<AbsPath>,
     /// The roots of the submodules that it reaches.
     pub submodules: Vec<AbsPath>,
+    /// It checks out a commit that we cannot see, which may have a file where an untracked one is.
+    pub is_unsure: bool,
+    pub is_refused: bool,
 }
 
 pub struct Model<'w> {
@@ -130,17 +140,17 @@ pub struct Model<'w> {
     facts: Option<Rc<Repository>>,
     /// The index and `HEAD` before the command.
     status: Option<Status>,
-    scope: String,
     case: Case,
     root: AbsPath,
     overlay: Overlay,
-    /// By `key`.
+    /// By `key`. A file that is not here is as the index has it, and the same in `HEAD`.
     files: BTreeMap<Rc<str>, File>,
     head_has_moved: bool,
     /// Work that the command has committed.
     committed: BTreeSet<Body>,
-    /// What an unfinished merge wrote, by `key`. Merging again would bring it back.
-    merged: BTreeMap<String, ObjectId>,
+    merge: OnceCell<Result<Merge>>,
+    /// An operation that the command has started, and that may have stopped at a conflict.
+    started: Option<Operation>,
     stashes: Stashes,
     references: References,
     displaced: Vec<(Rc<str>, Body)>,
@@ -154,43 +164,22 @@ impl<'w> Model<'w> {
             world,
             facts: tree.facts.clone(),
             status: facts.map(|facts| facts.status(&facts.root().join(scope))).transpose()?,
-            scope: scope.to_owned(),
             case: facts.map(|facts| facts.rule_source().case()).transpose()?.unwrap_or_default(),
             root: tree.root.clone(),
             overlay: Overlay::default(),
             files: BTreeMap::new(),
             head_has_moved: false,
             committed: BTreeSet::new(),
-            merged: BTreeMap::new(),
+            merge: OnceCell::new(),
+            started: None,
             stashes: Stashes::default(),
             references: References::new(tree.facts.clone()),
             displaced: Vec::new(),
             outcome: Outcome::default(),
         };
-        if let (Some(facts), Some(status)) = (facts, &model.status) {
-            let files = status
-                .tracked(&mark::to_bytes(scope))
-                .map(|tracked| File::new(facts, tracked))
-                .collect::<Vec<_>>();
-            model.files = files.into_iter().map(|file| (model.shared_key(&file.name), file)).collect();
-            model.merged = model.merge_result(facts)?;
-        }
+        let unusual = model.status.iter().flat_map(|status| status.unusual(None)).collect();
+        model.take_in(unusual);
         Ok(model)
-    }
-
-    fn merge_result(&self, facts: &Repository) -> Result<BTreeMap<String, ObjectId>> {
-        let (Some(head), Some(result)) = (facts.head_tree()?, facts.merge_result()?) else {
-            return Ok(BTreeMap::new());
-        };
-        // The record outlives its merge, and then counts only for what is still in conflict.
-        let is_unfinished = UNFINISHED.iter().any(|name| matches!(facts.reference_target(name), Ok(Some(_))));
-        let is_conflicted = |file: &File| file.flag == Flag::Conflicted;
-        if !is_unfinished && !self.files.values().any(is_conflicted) {
-            return Ok(BTreeMap::new());
-        }
-        let changes = facts.changes(head, result)?.into_iter();
-        let current = changes.filter(|(name, _)| is_unfinished || self.file(name).is_some_and(is_conflicted));
-        Ok(current.filter_map(|(name, version)| Some((self.key(&name).into_owned(), version?.id))).collect())
     }
 
     /// Says where the work tree is now, and what the shell has done to the files.
@@ -201,6 +190,9 @@ impl<'w> Model<'w> {
     pub fn replay(&mut self, step: &Step) -> Result<()> {
         self.look_at(&step.tree.root, &step.files);
         self.apply(&step.action)?;
+        if let Action::Combine { operation, .. } = step.action {
+            self.note_start(operation)?;
+        }
         (self.displaced, self.outcome) = Default::default();
         Ok(())
     }
@@ -208,43 +200,54 @@ impl<'w> Model<'w> {
     pub fn perform(&mut self, action: &Action) -> Result<Outcome> {
         self.apply(action)?;
         for (name, body) in std::mem::take(&mut self.displaced) {
-            if body.is_work() && !self.is_kept(&name, &body)? {
-                self.lose(&name, body);
+            // Only a version that no file had before the command can be lost by unstaging it.
+            let is_at_stake = match &body {
+                Body::Staged(id, path) if action.only_unstages() => !self.file_holds(path, *id),
+                _ => body.is_work() && !action.only_unstages(),
+            };
+            if is_at_stake && !self.is_kept(&name, &body)? {
+                self.lose(&name, body)?;
             }
         }
         let mut outcome = std::mem::take(&mut self.outcome);
+        if action.only_unstages() {
+            outcome.unstaged = std::mem::take(&mut outcome.dropped);
+        }
         // The same contents may have left both the index and the disk.
         outcome.reverted.sort_by(|one, other| one.path.cmp(&other.path));
         outcome.reverted.dedup();
+        outcome.dropped.dedup();
         Ok(outcome)
     }
 
     /// Notes the loss by where the contents are before the command, since that is what can be copied.
-    fn lose(&mut self, name: &str, body: Body) {
+    fn lose(&mut self, name: &str, body: Body) -> Result<()> {
+        let is_merge_result = self.is_merge_result(name, &body)?;
         let origin = match body {
-            Body::Committed(_) | Body::Submodule(_) | Body::Made => return,
-            Body::Stashed(_, stash) => return self.lose_stash(&stash),
+            Body::Committed(_) | Body::Submodule(_) | Body::Made => return Ok(()),
+            Body::Stashed(_, stash) => {
+                self.lose_stash(&stash);
+                return Ok(());
+            }
             Body::Staged(id, path) if !self.file_holds(&path, id) => {
                 let mode = self.staged_version(&path).map_or(REGULAR_FILE, Version::mode);
-                return self.drop_record(GitRecord::Staged { path, blob: id.to_string(), mode });
+                let record = GitRecord::Staged { path, blob: id.to_string(), mode };
+                self.outcome.dropped.extend((!is_merge_result).then_some(record));
+                return Ok(());
             }
             Body::Staged(_, origin) | Body::OnDisk(origin) => Origin::Disk(origin),
             Body::Unknown(id) => Origin::Unknown(id),
         };
         let kind =
             origin.backing().and_then(|path| self.world.meta(path)).map_or(Kind::File, |meta| meta.kind);
-        self.outcome.reverted.push(Entry { path: self.root.join(name), node: Node::unchanged(kind, origin) });
+        let losses = if is_merge_result { &mut self.outcome.edited } else { &mut self.outcome.reverted };
+        losses.push(Entry { path: self.root.join(name), node: Node::unchanged(kind, origin) });
+        Ok(())
     }
 
     fn lose_stash(&mut self, stash: &StoredStash) {
         let record = GitRecord::Stash { commit: stash.id.to_string(), message: stash.message.clone() };
         if !self.outcome.dropped.contains(&record) {
-            self.drop_record(record);
-        }
-    }
-
-    fn drop_record(&mut self, record: GitRecord) {
-        if self.outcome.dropped.last() != Some(&record) {
             self.outcome.dropped.push(record);
         }
     }
@@ -255,76 +258,18 @@ impl<'w> Model<'w> {
         Some(status.tracked(&name).next()?.entry?.version)
     }
 
-    /// Is the name, or anything below it, in the index?
-    pub fn tracks(&self, name: &str) -> bool {
-        self.within(name).any(|file| file.index.is_some())
-    }
-
-    /// The names in the index that match.
-    pub fn staged(&self, paths: &Pathspec) -> Vec<Rc<str>> {
-        self.names(|file| file.index.is_some() && file.matches(paths))
-    }
-
-    pub fn submodules(&self) -> Vec<AbsPath> {
-        self.files
-            .values()
-            .filter(|file| file.is_submodule())
-            .map(|file| self.root.join(&file.name))
-            .collect()
-    }
-
-    pub fn is_missing(&self, name: &str) -> bool {
-        self.file(name).is_some_and(File::is_watched) && self.on_disk(name).is_none()
-    }
-
-    /// Does git see the file on the disk as other than in the index?
-    pub fn is_modified(&self, name: &str) -> bool {
-        self.file(name).is_some_and(|file| file.is_watched() && self.on_disk(name) != file.index)
-    }
-
-    fn key<'n>(&self, name: &'n str) -> Cow<'n, str> {
-        if self.case == Case::Fold { name.to_ascii_lowercase().into() } else { name.into() }
-    }
-
-    fn shared_key(&self, name: &Rc<str>) -> Rc<str> {
-        if self.case == Case::Fold { self.key(name).into() } else { Rc::clone(name) }
-    }
-
-    fn file(&self, name: &str) -> Option<&File> {
-        self.files.get(&*self.key(name))
-    }
-
-    fn file_mut(&mut self, name: &Rc<str>) -> &mut File {
-        self.files
-            .entry(self.shared_key(name))
-            .or_insert_with(|| File { name: Rc::clone(name), ..File::default() })
-    }
-
-    fn names(&self, test: impl Fn(&File) -> bool) -> Vec<Rc<str>> {
-        self.files.values().filter(|file| test(file)).map(|file| Rc::clone(&file.name)).collect()
-    }
-
-    /// The file with this name, or those in this folder.
-    fn within(&self, name: &str) -> impl Iterator<Item = &File> {
-        let start = format!("{}/", self.key(name));
-        let after = self.files.range::<str, _>((Bound::Included(start.as_str()), Bound::Unbounded));
-        self.file(name)
-            .into_iter()
-            .chain(after.take_while(move |(key, _)| key.starts_with(&start)).map(|(_, file)| file))
-    }
-
     /// Can git give these contents of a file back, or are they still on the disk?
     fn is_kept(&self, name: &str, body: &Body) -> Result<bool> {
         Ok(self.on_disk(name).is_some_and(|now| self.are_same(body, &now)) || self.is_in_git(name, body)?)
     }
 
     fn is_in_git(&self, name: &str, body: &Body) -> Result<bool> {
-        let merged = self.merged.get(&*self.key(name)).map(|id| Body::Committed(*id));
         let file = self.file(name);
-        let mut copies = file.iter().flat_map(|file| [&file.head, &file.index]).chain([&merged]).flatten();
+        let mut copies = file.iter().flat_map(|file| [&file.head, &file.index]).flatten();
         Ok(!body.is_work()
             || self.committed.contains(body)
             || copies.any(|copy| self.are_same(body, copy))
+            || self.is_incoming(name, body)?
             || self.is_stashed(name, body)?)
     }
 
@@ -349,7 +294,8 @@ impl File {
             }
             body => body,
         });
-        Self { name: name.into(), head: committed.map(Body::from), index, flag, written: None }
+        let head = committed.map(Body::from);
+        Self { name: name.into(), first_head: head.clone(), head, index, flag, written: None }
     }
 
     fn is_submodule(&self) -> bool {

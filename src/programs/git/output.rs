@@ -2,10 +2,11 @@
 
 use super::invocation::{Invocation, Obstacle, Place};
 use super::model::Model;
+use super::syntax;
 use crate::effect::{Exit, Join, Status, Stream};
 use crate::machine::journal::action::Untracked;
 use crate::machine::journal::pathspec::Pathspec;
-use crate::programs::options::{Name, Parsed, Syntax};
+use crate::programs::options::Parsed;
 use crate::world::mark;
 use crate::world::path::AbsPath;
 
@@ -20,12 +21,12 @@ pub fn rev_parse(git: &mut Invocation, arguments: &[String]) -> Exit {
             ["--is-inside-work-tree"] => |_| Some("true".to_owned()),
             ["--absolute-git-dir"] => |place| Some(place.tree.facts.as_ref()?.git_dir().as_str().to_owned()),
             ["--git-dir"] => |place| Some(git_folder(place, place.tree.facts.as_ref()?.git_dir())),
-            _ => return git.process.unknown_output("git", arguments),
+            _ => return git.printing(arguments),
         };
     match git.place().map(|place| answer(&place)) {
         Ok(Some(line)) => Exit::printing(Stream::line(&line)),
         Err(Obstacle::Refused) if !git.process.changes.files.disturbed => Status::Failure.into(),
-        _ => git.process.unknown_output("git", arguments),
+        _ => git.printing(arguments),
     }
 }
 
@@ -45,11 +46,11 @@ pub fn ls_files(git: &mut Invocation, arguments: &[String]) -> Exit {
         "full-name",
         "deduplicate",
     ];
-    let parsed = Syntax::new("x", &["exclude"]).parse(arguments);
+    let parsed = syntax("x", &["exclude"], &["exclude-standard"]).parse(arguments);
     let is_known = parsed.has_only("cdmoixz", KNOWN) && git.process.context.output_wanted;
     match is_known.then(|| listing(git, &parsed)) {
         Some(Ok(Some(output))) => Exit::printing(output),
-        _ => git.process.unknown_output("git ls-files", arguments),
+        _ => git.printing(arguments),
     }
 }
 
@@ -76,7 +77,7 @@ fn listing(git: &Invocation, parsed: &Parsed) -> Result<Option<Stream>, Obstacle
 
 fn names(model: &Model, parsed: &Parsed, paths: &Pathspec) -> Result<Vec<String>, Obstacle> {
     let only_ignored = parsed.has("i", "ignored");
-    let is_standard = parsed.options.iter().any(|(name, _)| *name == Name::Long("exclude-standard"));
+    let is_standard = parsed.has("", "exclude-standard");
     let rules = model.rules(is_standard, parsed.values("x", "exclude"), only_ignored);
     let [others, deleted, modified] =
         [("o", "others"), ("d", "deleted"), ("m", "modified")].map(|(letter, long)| parsed.has(letter, long));
@@ -101,7 +102,7 @@ fn relative(name: &str, folder: &str) -> String {
 }
 
 /// Git prints an unusual name as a C string.
-fn quoted(name: String, all_but_ascii: bool) -> String {
+pub fn quoted(name: String, all_but_ascii: bool) -> String {
     const NAMED: [(u8, u8); 9] = [
         (7, b'a'),
         (8, b'b'),

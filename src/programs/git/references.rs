@@ -7,7 +7,7 @@ use gix_hash::ObjectId;
 
 use super::invocation::Obstacle;
 use crate::effect::GitRecord;
-use crate::machine::journal::action::{Action, BRANCHES, Depth, HEAD, Onto, Repoint};
+use crate::machine::journal::action::{Action, BRANCHES, Depth, HEAD, Onto, Operation, Repoint};
 use crate::world::git::{Repository, full_names};
 use crate::world::mark::Marked;
 
@@ -37,6 +37,7 @@ pub struct References {
     changed: BTreeMap<String, Option<Tip>>,
     /// The full name of the branch that is checked out, or else `HEAD`. `None` until a step changes it.
     current: Option<String>,
+    has_fetched: bool,
 }
 
 /// A reference that a step has deleted or moved.
@@ -48,7 +49,11 @@ pub struct Replaced {
 
 impl References {
     pub fn new(facts: Option<Rc<Repository>>) -> Self {
-        Self { facts, changed: BTreeMap::new(), current: None }
+        Self { facts, changed: BTreeMap::new(), current: None, has_fetched: false }
+    }
+
+    pub fn facts(&self) -> Option<&Repository> {
+        self.facts.as_deref()
     }
 
     /// The full name of the branch that is checked out, or else `HEAD`.
@@ -88,6 +93,9 @@ impl References {
         let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
         let tip = match name {
             _ if self.changed.is_empty() && self.current.is_none() => return stored(revision),
+            "@{u}" | "@{upstream}" => {
+                return stored(&format!("{}{revision}", self.current()?.trim_start_matches(BRANCHES)));
+            }
             HEAD | "@" => self.get(&self.current()?)?,
             _ => match full_names(name).find_map(|name| self.changed.get(&name)) {
                 Some(tip) => *tip,
@@ -95,18 +103,29 @@ impl References {
             },
         };
         match tip {
+            Some(Tip::Stored(id)) if steps.is_empty() => Ok(Some(Tip::Stored(facts.commit_by_id(id)?.id))),
             Some(Tip::Stored(id)) => stored(&format!("{id}{steps}")),
             Some(Tip::After(base)) => Ok(Some(Tip::After(base.filter(|_| steps.is_empty())))),
             None => Ok(None),
         }
     }
 
+    /// Could a fetch in this command have changed what a revision names?
+    pub fn may_be_stale(&self, revision: &str) -> bool {
+        self.has_fetched && (revision.contains(['/', '{']) || revision.starts_with("FETCH_HEAD"))
+    }
+
     /// Takes a step, and gives the references that it takes by force.
     pub fn apply(&mut self, action: &Action) -> Result<Vec<Replaced>> {
         let replaced = match action {
-            Action::Commit { .. } => {
-                let current = self.current()?;
-                self.set(&current, Some(Tip::After(self.get(&current)?.and_then(Tip::base))))?;
+            Action::Commit { amends, .. } => {
+                let is_stored = matches!(self.resolve(HEAD)?, Some(Tip::Stored(_)));
+                self.build_on(if *amends && is_stored { "HEAD^" } else { HEAD })?
+            }
+            Action::Combine { operation: Operation::Rebase, revision } => self.build_on(revision)?,
+            Action::Combine { .. } => self.build_on(HEAD)?,
+            Action::Fetch => {
+                self.has_fetched = true;
                 None
             }
             Action::Reset { target, depth } if target != HEAD => {
@@ -119,6 +138,12 @@ impl References {
             _ => None,
         };
         Ok(Vec::from_iter(replaced))
+    }
+
+    /// New commits are made. What they take the place of stays in the reflog, and is meant to go.
+    fn build_on(&mut self, revision: &str) -> Result<Option<Replaced>> {
+        let base = self.resolve(revision)?.and_then(Tip::base);
+        self.set(&self.current()?, Some(Tip::After(base))).map(|_| None)
     }
 
     fn resolve_or_unknown(&self, revision: &str) -> Result<Tip> {

@@ -1,9 +1,11 @@
-//! git's row. Its verbs have a table of their own.
+//! git's rows. Its verbs have a table of their own.
 
-use crate::programs::conduct::{self, Rule::By};
 use crate::programs::registry::{Program, program};
 
-pub const ROWS: &[Program] = &[program("git")
-    .acts(super::git)
-    .does_by(By(conduct::git::git))
-    .deletes_with("clean reset checkout restore switch worktree stash")];
+pub const ROWS: &[Program] = &[
+    program("git")
+        .acts(super::git)
+        .does_as_modelled()
+        .deletes_with("clean reset checkout restore switch worktree stash"),
+    program("git-filter-repo").acts(super::filter_repo).does_as_modelled(),
+];

@@ -1,8 +1,8 @@
 //! The verbs that move work between the disk, the index, the stash and commits: `add`, `commit`, `stash` and `mv`.
 
-use super::flag;
 use super::invocation::{Invocation, Obstacle, Place, has_paths};
-use crate::effect::{Exit, Status};
+use super::syntax;
+use crate::effect::{Conduct, Exit, Status};
 use crate::machine::journal::action::{Action, Stash, Untracked};
 use crate::machine::journal::pathspec::Pathspec;
 use crate::machine::{Destination, Transfer};
@@ -10,7 +10,7 @@ use crate::programs::options::{Parsed, Syntax};
 
 const COMMIT: Syntax = Syntax {
     attached: "uS",
-    ..Syntax::new(
+    ..syntax(
         "mFCct",
         &[
             "message",
@@ -26,15 +26,16 @@ const COMMIT: Syntax = Syntax {
             "reedit-message",
             "pathspec-from-file",
         ],
+        &[],
     )
 };
 
 pub fn add(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("", &["chmod", "pathspec-from-file"]).parse(arguments);
+    let parsed = syntax("", &["chmod", "pathspec-from-file"], &[]).parse(arguments);
     let only_tracked = parsed.has("u", "update");
-    let has_files = has_paths(&parsed, &parsed.operands) || only_tracked || flag(&parsed, "A", "all");
+    let has_files = has_paths(&parsed, &parsed.operands) || only_tracked || parsed.has("A", "all");
     if !has_files || saves_nothing_for_certain(&parsed, "npie") {
-        return git.process.unknown_output("git", arguments);
+        return git.printing(arguments);
     }
     git.note(|git, place| {
         let untracked = if parsed.has("f", "force") { Untracked::All } else { Untracked::Unignored };
@@ -51,12 +52,12 @@ pub fn add(git: &mut Invocation, arguments: &[String]) -> Exit {
 pub fn commit(git: &mut Invocation, arguments: &[String]) -> Exit {
     let parsed = COMMIT.parse(arguments);
     if saves_nothing_for_certain(&parsed, "p") {
-        return git.process.unknown_output("git", arguments);
+        return git.printing(arguments);
     }
     if may_be_refused(git, &parsed) && git.process.analysis.either() {
         return Status::Failure.into();
     }
-    let stages_first = flag(&parsed, "a", "all") || parsed.has("i", "include");
+    let stages_first = parsed.has("a", "all") || parsed.has("i", "include");
     let paths = |git: &Invocation, place: &Place| paths_or_everything(git, place, &parsed, &parsed.operands);
     if stages_first {
         git.note(|git, place| {
@@ -64,7 +65,10 @@ pub fn commit(git: &mut Invocation, arguments: &[String]) -> Exit {
         });
     }
     let is_partial = !stages_first && has_paths(&parsed, &parsed.operands);
-    git.note(|git, place| Ok(Action::Commit { only: is_partial.then(|| paths(git, place)).transpose()? }));
+    let amends = parsed.has("", "amend");
+    git.note(|git, place| {
+        Ok(Action::Commit { only: is_partial.then(|| paths(git, place)).transpose()?, amends })
+    });
     git.process.unknown_output("git", &[])
 }
 
@@ -87,9 +91,10 @@ pub fn stash(git: &mut Invocation, arguments: &[String]) -> Exit {
         Some((verb, rest)) if !verb.starts_with('-') => (verb.as_str(), rest),
         _ => ("push", arguments),
     };
-    let parsed = Syntax::new("m", &["message", "pathspec-from-file"]).parse(rest);
+    let parsed = syntax("m", &["message", "pathspec-from-file"], &[]).parse(rest);
     let number = |position| parsed.operands.get(position).map_or(Some(0), |name: &&str| stash_number(name));
     let apply = |git: &mut Invocation, number: Option<usize>, then_drop| {
+        git.conduct = Conduct::Edits;
         let with_index = parsed.has("", "index") || verb == "branch";
         git.note(|_, _| Ok(Action::ApplyStash { number: number.unwrap_or(0), with_index, then_drop }))
     };
@@ -101,8 +106,12 @@ pub fn stash(git: &mut Invocation, arguments: &[String]) -> Exit {
         "branch" => apply(git, number(1), true),
         // A stash whose number is not known may be any of them.
         "drop" => git.perform(false, |_, _| Ok(Action::DropStash { number: number(0) })),
+        "list" | "show" => {
+            git.conduct = Conduct::Looks;
+            super::patches::report(git, rest)
+        }
         "clear" => git.perform(false, |_, _| Ok(Action::DropStash { number: None })),
-        _ => git.process.unknown_output("git", arguments),
+        _ => git.printing(arguments),
     }
 }
 
@@ -111,17 +120,17 @@ fn push_stash(git: &mut Invocation, parsed: &Parsed, operands: &[&str]) -> Exit 
         return Status::Either.into();
     }
     git.note(|git, place| {
-        let unignored = flag(parsed, "u", "include-untracked").then_some(Untracked::Unignored);
+        let unignored = parsed.has("u", "include-untracked").then_some(Untracked::Unignored);
         Ok(Action::Stash(Stash {
             paths: paths_or_everything(git, place, parsed, operands)?,
-            untracked: flag(parsed, "a", "all").then_some(Untracked::All).or(unignored),
-            keeps_index: flag(parsed, "k", "keep-index"),
+            untracked: parsed.has("a", "all").then_some(Untracked::All).or(unignored),
+            keeps_index: parsed.has("k", "keep-index"),
             only_staged: parsed.has("S", "staged"),
         }))
     })
 }
 
-fn stash_number(name: &str) -> Option<usize> {
+pub fn stash_number(name: &str) -> Option<usize> {
     match name.strip_prefix("refs/").unwrap_or(name) {
         "stash" => Some(0),
         name => {
@@ -131,14 +140,14 @@ fn stash_number(name: &str) -> Option<usize> {
 }
 
 pub fn mv(git: &mut Invocation, arguments: &[String]) -> Exit {
-    let parsed = Syntax::FLAGS.parse(arguments);
-    let Some((destination, sources)) =
-        parsed.operands.split_last().filter(|_| !flag(&parsed, "n", "dry-run"))
+    let parsed = syntax("", &[], &[]).parse(arguments);
+    let Some((destination, sources)) = parsed.operands.split_last().filter(|_| !parsed.has("n", "dry-run"))
     else {
         return Status::Either.into();
     };
+    parsed.operands.iter().for_each(|path| git.process.note_write(path));
     git.process.analysis.needed_world();
-    let replace = flag(&parsed, "f", "force");
+    let replace = parsed.has("f", "force");
     let goes_inside = git.process.is_folder(destination) == Status::Success;
     for source in sources {
         let rename = git.place().and_then(|place| {

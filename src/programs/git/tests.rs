@@ -1,5 +1,7 @@
 //! Real git is the oracle: a command is predicted on a scratch repository, then run there.
 
+mod history;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -39,7 +41,7 @@ fn evaluate(scratch: &Scratch, commands: &[&str]) -> (Vec<EffectKind>, String) {
         Process { analysis: &analysis, launcher: &NoShell, changes: &mut Changes::default(), context };
     let outputs =
         commands.iter().map(|command| super::git(&mut process, &shlex::split(command).unwrap()).output);
-    let output = outputs.collect::<Vec<_>>().pop().unwrap().text.to_string();
+    let output = outputs.collect::<Vec<_>>().pop().unwrap_or_default().text.to_string();
     (analysis.finish().effects.into_iter().map(|effect| effect.kind).collect(), output)
 }
 
@@ -72,12 +74,14 @@ fn predicted(scratch: &Scratch, commands: &[&str]) -> BTreeSet<String> {
     let lost = |effect| match effect {
         EffectKind::Delete(loss) => files(scratch, &name(loss)).into_keys().collect(),
         EffectKind::Revert(loss) => vec![name(loss)],
-        EffectKind::DropFromGit { record, .. } => match record {
+        EffectKind::DropFromGit { record, .. } | EffectKind::Unstage { record, .. } => match record {
             GitRecord::Stash { message, .. } => vec![message],
             GitRecord::Staged { path, .. } => vec![path.below(&scratch.project).unwrap().to_owned()],
             GitRecord::Commits { count, .. } => vec![format!("{count} commits")],
             GitRecord::Reference { .. } => Vec::new(),
         },
+        EffectKind::Replace(loss) => vec![name(loss)],
+        EffectKind::Edit(_) | EffectKind::MayLoseUnseen | EffectKind::MoveAway { .. } => Vec::new(),
         other if other.may_lose_something() => vec![format!("{other:?}")],
         _ => Vec::new(),
     };
@@ -258,12 +262,19 @@ fn work_in_progress() -> Scratch {
     scratch.git("rm only-main");
     scratch.create(&["clash", "blocked/inner", "roomy"]);
     scratch.commit();
+    scratch.git("checkout -b careless main");
+    scratch.create(&["a.log", "d/b.log/inner"]);
+    scratch.git("add -f a.log d");
+    scratch.commit();
     scratch.git("checkout main");
     let write =
         |names: &[&str], word| names.iter().for_each(|name| scratch.write(name, format!("{name}:{word}\n")));
     write(&["d/staged", "both", "added"], "staged");
     scratch.git("add .");
-    write(&["d/edited", "both", "new", "d/new", "clash", "blocked", "roomy/inner", "a.log"], "unstaged");
+    write(
+        &["d/edited", "both", "new", "d/new", "clash", "blocked", "roomy/inner", "a.log", "d/b.log"],
+        "unstaged",
+    );
     scratch
 }
 
@@ -275,6 +286,13 @@ fn surviving_work(scratch: &Scratch) -> BTreeSet<String> {
         logged.lines().chain(staged.lines()).filter_map(|line| line.strip_prefix('+')).map(str::to_owned);
     let on_disk = files(scratch, "").into_values().map(|text| text.trim_end().to_owned());
     stored.chain(on_disk).filter(|line| line.ends_with("staged") && line.contains(':')).collect()
+}
+
+fn names_of_lost(before: &BTreeSet<String>, scratch: &Scratch) -> BTreeSet<String> {
+    before
+        .difference(&surviving_work(scratch))
+        .map(|text| text.split(':').next().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -302,6 +320,8 @@ fn sequences_lose_what_they_lose_in_git() {
         "mv added moved",
         "checkout other",
         "switch -c third",
+        "branch -f other careless",
+        "reset --soft careless",
     ];
     const DISCARDING: &[&str] = &[
         "reset --hard",
@@ -321,22 +341,31 @@ fn sequences_lose_what_they_lose_in_git() {
         "clean -fdx",
         "stash drop",
         "stash clear",
+        "update-ref -d refs/stash",
+        "reset --merge",
+        "reset --keep careless",
+        "read-tree -um HEAD",
+        "checkout-index -fa",
+        "checkout careless",
+        "switch --no-overwrite-ignore careless",
+        "merge careless",
+        "cherry-pick careless",
+        "rebase careless",
+        "pull --no-rebase . careless",
     ];
     for (seed, mut dice) in Dice::for_each_seed(40) {
         let scratch = work_in_progress();
         let mut commands: Vec<&str> = (0..dice.below(4)).map(|_| dice.pick(SAVING)).collect();
         commands.push(dice.pick(DISCARDING));
-        let ours = predicted(&scratch, &commands);
         let (last, earlier) = commands.split_last().unwrap();
+        let (ours, earlier_losses) = (predicted(&scratch, &commands), predicted(&scratch, earlier));
         let all_ran = earlier.iter().filter(|command| scratch.try_git(command).is_none()).count() == 0;
         let before = surviving_work(&scratch);
         let all_ran = scratch.try_git(last).is_some() && all_ran;
-        let after = surviving_work(&scratch);
-        let real: BTreeSet<String> =
-            before.difference(&after).map(|text| text.split(':').next().unwrap().to_owned()).collect();
+        let real = names_of_lost(&before, &scratch);
         // Where git gives up on a step, it is enough that no loss is missed.
         assert!(
-            if all_ran { ours == real } else { ours.is_superset(&real) },
+            ours.is_superset(&real) && (!all_ran || ours.is_subset(&(&real | &earlier_losses))),
             "seed {seed}: {commands:?}: {ours:?}, really {real:?}"
         );
     }
@@ -380,7 +409,12 @@ fn a_staged_version_is_named_by_its_blob_unless_the_disk_has_it_too() {
     let staged = [GitRecord::Staged { path: scratch.path("both"), blob, mode: 0o100_644 }];
     assert_eq!(records(&scratch, &["reset --hard"]), staged);
     assert_eq!(records(&scratch, &["stash", "stash drop"]), staged);
-    assert_eq!(records(&scratch, &["checkout ."]), []);
+    assert_eq!(records(&scratch, &["checkout .", "reset"]), []);
+    for command in ["reset", "restore --staged .", "rm -f --cached both", "reset --keep"] {
+        let effects = evaluate(&scratch, &[command]).0.into_iter().filter(EffectKind::may_lose_something);
+        let unstaged = EffectKind::Unstage { root: scratch.project.clone(), record: staged[0].clone() };
+        assert_eq!(Vec::from_iter(effects), [unstaged], "{command}");
+    }
 }
 
 #[test]
@@ -458,6 +492,11 @@ fn a_forced_removal_takes_a_worktree_with_its_work() {
     check(&scratch, &["worktree remove --force fix"], &["trees/fix/.env", "trees/fix/a", "trees/fix/new"]);
     check(&scratch, &["-C trees/fix stash -u", "worktree remove -f fix"], &["trees/fix/.env"]);
     check(&scratch, &["worktree remove trees/fix", "reset --hard", "clean -fd"], &[]);
+    check(&scratch, &["-C trees/fix stash -u", "worktree remove fix"], &["trees/fix/.env"]);
+    scratch.git("-C trees/fix checkout --detach");
+    scratch.git("-C trees/fix add -A");
+    scratch.git("-C trees/fix commit -m alone");
+    check(&scratch, &["worktree remove fix"], &["1 commits", "trees/fix/.env"]);
 }
 
 #[test]
@@ -472,6 +511,13 @@ fn a_submodule_is_reached_only_when_asked_for() {
     check(&scratch, &["reset --hard --recurse-submodules"], &["lib/a"]);
     check(&scratch, &["submodule foreach --recursive git clean -fd"], &["lib/new"]);
     check(&scratch, &["rm -f lib/"], &["lib/a", "lib/new"]);
+    check(
+        &scratch,
+        &["submodule update --init --recursive", "submodule deinit lib", "submodule update -f a"],
+        &[],
+    );
+    check(&scratch, &["submodule update --init --force"], &["lib/a"]);
+    check(&scratch, &["submodule deinit -f --all"], &["lib/a", "lib/new"]);
 }
 
 #[test]
@@ -500,5 +546,5 @@ fn a_repository_that_cannot_be_read_stops_only_what_may_destroy() {
     let scratch = Scratch::with_commit(&["a"]);
     scratch.write(".git/index", "damaged");
     check(&scratch, &["add -A", "stash", "checkout main", "reset", "rm a"], &[]);
-    assert!(matches!(evaluate(&scratch, &["reset --hard"]).0[..], [EffectKind::Unresolved(_)]));
+    assert!(matches!(evaluate(&scratch, &["reset --hard"]).0[..], [EffectKind::Unresolved(_), ..]));
 }

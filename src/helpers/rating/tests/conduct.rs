@@ -90,7 +90,6 @@ fn changing() {
         git tag -a v1 -m one
         git config user.name x
         git stash -m list
-        git log --output=log.txt
         git push --dry-run
         curl -O https://example.com/a.tgz
         curl -d a=1 http://localhost:3000/x
@@ -145,6 +144,7 @@ fn editing() {
         Edits,
         "git apply a.patch
         git checkout -- a.py
+        git log --output=log.txt
         patch -p1 < a.patch
         npm run lint:fix
         npm run lint -- --fix

@@ -28,7 +28,7 @@ impl Model<'_> {
 
     /// What git has put at a name, unless the shell has touched it since.
     pub(super) fn written(&self, name: &str) -> Option<&Option<Body>> {
-        let written = self.file(name)?.written.as_deref()?;
+        let written = self.held(name)?.written.as_deref()?;
         (written.over == self.nodes(name)).then_some(&written.body)
     }
 
@@ -44,7 +44,8 @@ impl Model<'_> {
 
     /// Nearly every file is untouched, and is answered here by one look that nothing has to remember.
     fn as_staged(&self, name: &str) -> Option<Body> {
-        let (status, staged) = self.status.as_ref().zip(self.file(name)?.index.as_ref())?;
+        let file = self.file(name)?;
+        let (status, staged) = self.status.as_ref().zip(file.index.as_ref())?;
         let path = self.root.join(name);
         let is_touched = |path: AbsPath| self.overlay.slot(&path, self.world.flavor()).is_some();
         if !self.overlay.is_empty() && path.ancestors().any(is_touched) {

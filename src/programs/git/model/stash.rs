@@ -57,7 +57,7 @@ impl Model<'_> {
         let mut files = Files::new();
         for name in names.into_iter().collect::<BTreeSet<_>>() {
             self.in_time()?;
-            let File { head, index, .. } = self.file(&name).cloned().unwrap_or_default();
+            let File { head, index, .. } = self.file(&name).unwrap_or_default().into_owned();
             let on_disk = self.on_disk(&name);
             let is_staged = index != head;
             let is_taken = if options.only_staged {

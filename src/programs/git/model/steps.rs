@@ -1,15 +1,29 @@
 //! What each action does to `HEAD`, the index and the disk.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Body, File, Flag, Model, Result, Written};
+use gix_hash::ObjectId;
+
+use super::{Body, File, Flag, Model, Outcome, Result, Written};
 use crate::machine::journal::action::{Action, Depth, HEAD, Remove, Restore, Untracked};
 use crate::machine::journal::pathspec::Pathspec;
 use crate::programs::git::references::Tip;
+use crate::world::git::boolean;
+use crate::world::mark;
 
-/// The files of a commit, by name.
-type Tree = BTreeMap<Rc<str>, Body>;
+/// How a commit differs from the one that was checked out before the command, by `key`.
+struct Tree(BTreeMap<Rc<str>, Option<Body>>);
+
+impl Tree {
+    fn version_of(&self, key: &str, file: &File) -> Option<Body> {
+        self.0.get(key).unwrap_or(&file.first_head).clone()
+    }
+}
+
+/// Names, each with the contents that it is to have.
+pub(super) type Wanted = Vec<(Rc<str>, Option<Body>)>;
 
 impl Model<'_> {
     pub(super) fn apply(&mut self, action: &Action) -> Result<()> {
@@ -20,19 +34,24 @@ impl Model<'_> {
 
     fn move_files(&mut self, action: &Action) -> Result<()> {
         match action {
-            Action::Repoint(_) => Ok(()),
+            Action::Repoint(_) | Action::Fetch => Ok(()),
+            Action::Combine { operation, revision } => self.combine(*operation, revision),
+            Action::Abandon { operation, wholly } => self.abandon(*operation, *wholly),
+            Action::Narrow { cones } => self.narrow(cones),
             Action::Add { paths, untracked, only_names } => self.add(paths, *untracked, *only_names),
-            Action::Commit { only } => self.commit(only.as_ref()),
+            Action::Commit { only, .. } => self.commit(only.as_ref()),
             Action::Rename { from, to } => self.rename(from, to),
-            Action::Reset { target, depth: Depth::Keep } | Action::Switch { target, force: false, .. } => {
-                self.switch(target)
-            }
+            Action::Switch { target, force: false, .. } => self.switch(target).map(drop),
+            Action::Reset { target, depth: Depth::Keep } => match self.switch(target)? {
+                true => self.reset(HEAD, Depth::Mixed),
+                false => Ok(()),
+            },
             Action::Reset { target, depth } => self.reset(target, *depth),
             Action::Switch { target, force: true, .. } => self.reset(target, Depth::Hard),
             Action::Restore(restore) => self.restore(restore),
             Action::Remove(remove) => self.remove(remove),
             Action::Clean(clean) => self.clean(clean),
-            Action::Wipe => self.wipe(),
+            Action::Wipe { force } => self.wipe(*force),
             Action::Stash(stash) => self.stash(stash),
             Action::ApplyStash { number, with_index, then_drop } => {
                 self.apply_stash(*number, *with_index, *then_drop)
@@ -57,21 +76,25 @@ impl Model<'_> {
 
     /// `None` if git would refuse, because a path matches nothing.
     pub(super) fn files_to_save(
-        &self,
+        &mut self,
         paths: &Pathspec,
         untracked: Option<Untracked>,
     ) -> Result<Option<Vec<Rc<str>>>> {
-        let mut names = self.staged(paths);
+        self.notice_changes(paths.scope());
+        let mut names = self.names(|file| file.index.is_some() && file.matches(paths));
         if let Some(which) = untracked {
             let found = self.untracked(paths, &self.rules(true, [], true), which)?;
             names.extend(found.into_iter().filter(|name| !name.ends_with('/')).map(Rc::from));
         }
-        let is_accepted = untracked.is_some() && self.overlay.disturbed || paths.finds_all(&names);
-        names.retain(|name| self.file(name).is_none_or(File::is_watched));
+        let is_accepted = untracked.is_some() && self.overlay.disturbed
+            || paths.finds_all(&names)
+            || paths.finds_all(&[self.staged(paths).as_slice(), &names].concat());
+        names.retain(|name| self.held(name).is_none_or(File::is_watched));
         Ok(is_accepted.then_some(names))
     }
 
     fn commit(&mut self, only: Option<&Pathspec>) -> Result<()> {
+        only.into_iter().for_each(|paths| self.notice_changes(paths.scope()));
         let is_named = |file: &File| {
             (file.head.is_some() || file.index.is_some()) && only.is_some_and(|paths| file.matches(paths))
         };
@@ -90,7 +113,8 @@ impl Model<'_> {
 
     /// The files themselves are moved in the overlay.
     fn rename(&mut self, from: &str, to: &str) -> Result<()> {
-        let moved: Vec<File> = self.within(from).filter(|file| file.index.is_some()).cloned().collect();
+        let moved: Vec<File> =
+            self.within(from).filter(|file| file.index.is_some()).map(Cow::into_owned).collect();
         for File { name, index, .. } in moved {
             self.stage(&name, None);
             self.stage(&format!("{to}{}", name.get(from.len()..).unwrap_or_default()).into(), index);
@@ -98,33 +122,44 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn reset(&mut self, target: &str, depth: Depth) -> Result<()> {
+    pub(super) fn reset(&mut self, target: &str, depth: Depth) -> Result<()> {
+        if depth == Depth::Hard {
+            self.notice_changes("");
+        }
         if let Some(tree) = self.other_tree(target)? {
-            self.move_head(tree);
+            self.move_head(&tree);
         }
         let is_affected = |file: &&File| file.index != file.head || depth == Depth::Hard;
-        let wanted = self
-            .files
-            .values()
-            .filter(is_affected)
-            .map(|file| (Rc::clone(&file.name), file.head.clone()))
-            .collect();
+        let affected = self.files.values().filter(is_affected);
+        let mut wanted: Wanted = affected.map(|file| (Rc::clone(&file.name), file.head.clone())).collect();
+        if depth == Depth::Merge {
+            // Git would refuse at one of these. In case it does not see them as we do, the others still count.
+            let is_in_conflict = |name| self.held(name).is_some_and(|file| file.flag == Flag::Conflicted);
+            let stays = |name| !is_in_conflict(name) && self.has_unsaved_work(name) && self.is_modified(name);
+            wanted = wanted.iter().filter(|(name, _)| !stays(name)).cloned().collect();
+            self.overwrite_ignored(&wanted)?;
+            let outcome = std::mem::take(&mut self.outcome);
+            return self.put(wanted, true, true).map(|()| self.outcome = outcome);
+        }
         self.put(wanted, depth != Depth::Soft, depth == Depth::Hard)
     }
 
-    fn switch(&mut self, target: &str) -> Result<()> {
-        let Some(tree) = self.other_tree(target)? else { return Ok(()) };
-        let changed = tree
-            .iter()
-            .filter(|(name, body)| self.file(name).is_none_or(|file| file.head.as_ref() != Some(body)));
-        let gone = self.names(|file| file.head.is_some() && !tree.contains_key(&file.name));
-        let changed = changed.map(|(name, body)| (Rc::clone(name), Some(body.clone())));
-        let wanted: Vec<_> = changed.chain(gone.into_iter().map(|name| (name, None))).collect();
-        if wanted.iter().any(|(name, _)| self.has_unsaved_work(name)) {
-            return Ok(());
+    /// False if git would refuse.
+    fn switch(&mut self, target: &str) -> Result<bool> {
+        let Some(tree) = self.other_tree(target)? else { return Ok(true) };
+        let versions = self.files.iter().map(|(key, file)| (file, tree.version_of(key, file)));
+        let changed = versions.filter(|(file, body)| file.head != *body);
+        let wanted: Wanted = changed.map(|(file, body)| (Rc::clone(&file.name), body)).collect();
+        let is_blocked = self.overwrite_ignored(&wanted)?;
+        if is_blocked || wanted.iter().any(|(name, _)| self.is_tracked(name) && self.has_unsaved_work(name)) {
+            return Ok(false);
         }
-        self.move_head(tree);
-        self.put(wanted, true, true)
+        let outcome = std::mem::take(&mut self.outcome);
+        self.move_head(&tree);
+        self.put(wanted, true, true)?;
+        // Git has checked that nothing else is lost.
+        (self.outcome, self.displaced) = (outcome, Vec::new());
+        Ok(true)
     }
 
     pub(super) fn has_unsaved_work(&self, name: &str) -> bool {
@@ -134,16 +169,16 @@ impl Model<'_> {
 
     fn restore(&mut self, restore: &Restore) -> Result<()> {
         let tree = restore.source.as_deref().map(|source| self.other_tree(source)).transpose()?;
-        for name in tree.iter().flatten().flat_map(Tree::keys) {
-            self.file_mut(name);
+        if restore.files {
+            self.notice_changes(restore.paths.scope());
         }
-        let source = |file: &File| match &tree {
+        let source = |key: &str, file: &File| match &tree {
             None => file.index.clone(),
             Some(None) => file.head.clone(),
-            Some(Some(tree)) => tree.get(&file.name).cloned(),
+            Some(Some(tree)) => tree.version_of(key, file),
         };
-        let matching = self.files.values().filter(|file| file.matches(&restore.paths));
-        let wanted = matching.map(|file| (Rc::clone(&file.name), source(file)));
+        let matching = self.files.iter().filter(|(_, file)| file.matches(&restore.paths));
+        let wanted = matching.map(|(key, file)| (Rc::clone(&file.name), source(key, file)));
         self.put(
             wanted.filter(|(_, body)| body.is_some() || restore.removes).collect(),
             restore.index,
@@ -155,13 +190,13 @@ impl Model<'_> {
         let mut names = self.staged(&remove.paths);
         let is_accepted = remove.paths.finds_all(&names);
         if !remove.recursive && remove.paths.unknown.is_none() {
-            names.retain(|name| remove.paths.names(name) || self.file(name).is_some_and(File::is_submodule));
+            names.retain(|name| remove.paths.names(name) || self.held(name).is_some_and(File::is_submodule));
         }
         let is_checked = !remove.force && !remove.keeps_files;
         if is_checked
             && names
                 .iter()
-                .any(|name| self.has_unsaved_work(name) || self.file(name).is_some_and(File::is_submodule))
+                .any(|name| self.has_unsaved_work(name) || self.held(name).is_some_and(File::is_submodule))
         {
             return Ok(());
         }
@@ -172,11 +207,16 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn wipe(&mut self) -> Result<()> {
+    fn wipe(&mut self, force: bool) -> Result<()> {
+        self.notice_changes("");
         for entry in self.roots() {
             for child in self.children(&entry)? {
                 self.sweep(&child, true)?;
             }
+        }
+        if !force && self.status_lists_something()? {
+            self.outcome = Outcome { is_refused: true, ..Outcome::default() };
+            return Ok(());
         }
         self.files
             .values_mut()
@@ -185,39 +225,55 @@ impl Model<'_> {
         self.put(self.files.values().map(|file| (Rc::clone(&file.name), None)).collect(), true, true)
     }
 
-    /// The files of a revision. `None` if they are `HEAD`'s, which also stands in for a revision that is not known.
-    fn other_tree(&self, revision: &str) -> Result<Option<Tree>> {
+    /// Call it once the untracked files have been swept into the outcome.
+    fn status_lists_something(&self) -> Result<bool> {
+        let setting =
+            self.facts.as_ref().map(|facts| facts.setting("status.showuntrackedfiles")).transpose()?;
+        let hides_untracked = setting.flatten().and_then(boolean) == Some(false);
+        Ok(self
+            .files
+            .values()
+            .any(|file| file.is_watched() && file.index.is_some() && self.has_unsaved_work(&file.name))
+            || !hides_untracked
+                && !self.are_all_ignored(&self.outcome.deleted, &self.rules(true, [], true))?)
+    }
+
+    /// The stored commit that a revision names.
+    pub(super) fn stored_commit(&mut self, revision: &str) -> Result<Option<ObjectId>> {
         let tip = match self.references.resolve(revision)? {
-            _ if revision == HEAD => None,
             // A branch that only the remote has is made on demand.
             None => self.references.resolve(&format!("origin/{revision}"))?,
             found => found,
         };
-        let (Some(facts), Some(Tip::Stored(id))) = (&self.facts, tip) else { return Ok(None) };
-        match facts.commit(&id.to_string())? {
-            Some(commit) if self.head_has_moved || Some(commit.tree) != facts.head_tree()? => {
-                let files = facts.files_in(commit.tree, &self.scope)?.into_iter();
-                Ok(Some(files.map(|(name, version)| (name.into(), version.into())).collect()))
-            }
-            _ => Ok(None),
-        }
+        self.outcome.is_unsure |=
+            self.facts.is_some() && (tip.is_none() || self.references.may_be_stale(revision));
+        Ok(if let Some(Tip::Stored(id)) = tip { Some(id) } else { None })
     }
 
-    fn move_head(&mut self, tree: Tree) {
-        self.files.values_mut().for_each(|file| file.head = None);
-        for (name, body) in tree {
-            self.file_mut(&name).head = Some(body);
+    /// `None` if its files are `HEAD`'s, which also stands in for a revision that is not known.
+    fn other_tree(&mut self, revision: &str) -> Result<Option<Tree>> {
+        let commit = if revision == HEAD { None } else { self.stored_commit(revision)? };
+        let Some((facts, commit)) = self.facts.clone().zip(commit) else { return Ok(None) };
+        let mut tree = BTreeMap::new();
+        for (name, version) in facts.changes(facts.head_tree()?, facts.commit_by_id(commit)?.tree)? {
+            if self.status.as_ref().is_some_and(|status| status.concerns(&mark::to_bytes(&name))) {
+                let name = Rc::from(name);
+                self.file_mut(&name);
+                // Where case is ignored, a file may leave under one spelling and come under another.
+                let body: &mut Option<Body> = tree.entry(self.shared_key(&name)).or_default();
+                *body = version.map(Body::from).or(body.take());
+            }
         }
+        Ok((self.head_has_moved || !tree.is_empty()).then_some(Tree(tree)))
+    }
+
+    fn move_head(&mut self, tree: &Tree) {
+        self.files.iter_mut().for_each(|(key, file)| file.head = tree.version_of(key, file));
         self.head_has_moved = true;
     }
 
     /// Gives names these contents, on the disk and in the index. The disk comes first, since it goes by the old index.
-    pub(super) fn put(
-        &mut self,
-        wanted: Vec<(Rc<str>, Option<Body>)>,
-        in_index: bool,
-        on_disk: bool,
-    ) -> Result<()> {
+    pub(super) fn put(&mut self, wanted: Wanted, in_index: bool, on_disk: bool) -> Result<()> {
         for (name, body) in wanted.iter().filter(|_| on_disk) {
             self.in_time()?;
             self.check_out(name, body.as_ref())?;
@@ -227,7 +283,7 @@ impl Model<'_> {
     }
 
     pub(super) fn stage(&mut self, name: &Rc<str>, body: Option<Body>) {
-        if body.is_some() && self.file(name).is_none_or(|file| file.index.is_none()) {
+        if body.is_some() && !self.is_tracked(name) {
             self.rivals_of(name).iter().for_each(|rival| self.stage(rival, None));
         }
         let file = self.file_mut(name);

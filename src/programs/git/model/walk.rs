@@ -4,12 +4,18 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::rules::Rules;
-use super::{File, Model, Obstacle, Result};
+use super::steps::Wanted;
+use super::{Body, File, Model, Obstacle, Result};
 use crate::machine::journal::action::Untracked;
 use crate::machine::journal::pathspec::Pathspec;
 use crate::world::disk::Kind;
+use crate::world::mark;
+use crate::world::overlay::Origin;
 use crate::world::path::AbsPath;
 use crate::world::view::{Entry, Follow, Unlisted};
+
+/// How many tracked files make a repository large.
+const LARGE: usize = 500;
 
 /// What is lost of a file or folder.
 enum Swept {
@@ -36,8 +42,22 @@ impl Model<'_> {
         entry.path.below(&self.root).unwrap_or_default()
     }
 
-    /// What git sees in a folder.
+    /// In a large repository, one scan on several cores spares the walk nearly every folder.
+    fn holds_only_tracked_files(&self, folder: &Entry) -> bool {
+        let Some((facts, status)) = self.facts.as_ref().zip(self.status.as_ref()) else { return false };
+        let name = self.name_of(folder);
+        status.count_within(b"") > LARGE
+            && folder.node.origin == Origin::Disk(facts.root().join(name))
+            && self.overlay.slots_below(&folder.path, self.world.flavor()).next().is_none()
+            && self.held_within(name).all(|file| file.index.is_some())
+            && status.has_no_strangers(&mark::to_bytes(name), self.world.deadline())
+    }
+
+    /// What git sees in a folder. Tracked files may be left out.
     pub(super) fn children(&self, folder: &Entry) -> Result<Vec<Entry>> {
+        if self.holds_only_tracked_files(folder) {
+            return Ok(Vec::new());
+        }
         let mut children = match self.view().children(folder) {
             Ok(children) => children,
             Err(Unlisted::Denied) => Vec::new(),
@@ -52,9 +72,8 @@ impl Model<'_> {
 
     /// Is it a tracked file, or a submodule?
     pub(super) fn is_in_index(&self, entry: &Entry) -> bool {
-        self.file(self.name_of(entry)).is_some_and(|file| {
-            if is_folder(entry) { File::is_submodule(file) } else { file.index.is_some() }
-        })
+        let name = self.name_of(entry);
+        if is_folder(entry) { self.held(name).is_some_and(File::is_submodule) } else { self.is_tracked(name) }
     }
 
     pub(super) fn is_repository(&self, folder: &Entry) -> bool {
@@ -105,13 +124,82 @@ impl Model<'_> {
             self.displaced.extend(self.on_disk(&rival).map(|body| (Rc::clone(&rival), body)));
             self.write(&rival, None);
         }
-        let blockers =
-            folders_above(name).flat_map(|folder| self.entries(folder)).filter(|entry| !is_folder(entry));
-        for entry in blockers.chain(self.entries(name)).collect::<Vec<_>>() {
+        for entry in self.in_the_way_of(name) {
             if !self.outcome.deleted.contains(&entry) {
                 self.sweep(&entry, true)?;
             }
         }
+        Ok(())
+    }
+
+    fn in_the_way_of(&self, name: &str) -> Vec<Entry> {
+        let above = folders_above(name).flat_map(|folder| self.entries(folder));
+        above.filter(|entry| !is_folder(entry)).chain(self.entries(name)).collect()
+    }
+
+    /// Without force, git still writes over what is ignored. True if something else is in the way, so that it refuses.
+    pub(super) fn overwrite_ignored(&mut self, wanted: &Wanted) -> Result<bool> {
+        let rules = self.rules(true, [], true);
+        let (mut replaced, mut deleted, mut is_blocked) = (Vec::new(), Vec::new(), false);
+        for (name, body) in wanted.iter().filter(|(name, _)| !self.is_tracked(name)) {
+            self.in_time()?;
+            let Some(body) = body.as_ref().filter(|body| !matches!(body, Body::Submodule(_))) else {
+                continue;
+            };
+            if self.on_disk(name).is_some_and(|now| self.are_same(&now, body)) {
+                continue;
+            }
+            for entry in self.in_the_way_of(name) {
+                let lost = self.lost_of(&entry, &rules, false)?;
+                match self.are_all_ignored(&lost, &rules)? {
+                    true if !is_folder(&entry) && self.name_of(&entry) == &**name => replaced.extend(lost),
+                    true => deleted.extend(lost),
+                    false => is_blocked = true,
+                }
+            }
+        }
+        deleted.dedup();
+        self.outcome.replaced.extend(replaced);
+        self.outcome.deleted.extend(deleted);
+        Ok(is_blocked)
+    }
+
+    pub(super) fn are_all_ignored(&self, entries: &[Entry], rules: &Rules) -> Result<bool> {
+        entries
+            .iter()
+            .try_fold(true, |all, entry| Ok(all && rules.cover(self.name_of(entry), is_folder(entry))?))
+    }
+
+    /// A folder that a sparse checkout leaves out is removed with its ignored files, unless it holds other work.
+    pub(super) fn narrow(&mut self, cones: &[String]) -> Result<()> {
+        self.notice_changes("");
+        let is_within = |name: &str, folder: &str| {
+            name.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let rules = self.rules(true, [], true);
+        let (mut pending, mut deleted) = (self.roots(), Vec::new());
+        while let Some(folder) = pending.pop() {
+            for child in self.children(&folder)?.into_iter().filter(is_folder) {
+                let name = self.name_of(&child);
+                if !self.tracks(name) || self.is_in_index(&child) || cones.iter().any(|cone| cone == name) {
+                    continue;
+                }
+                let has_changes = || {
+                    self.held_within(name)
+                        .any(|file| self.is_modified(&file.name) && !self.is_missing(&file.name))
+                };
+                let stays = cones.iter().any(|cone| is_within(cone, name)) || has_changes();
+                if stays {
+                    pending.push(child);
+                    continue;
+                }
+                let lost = self.lost_of(&child, &rules, false)?;
+                if self.are_all_ignored(&lost, &rules)? {
+                    deleted.extend(lost);
+                }
+            }
+        }
+        self.outcome.deleted = deleted;
         Ok(())
     }
 
