@@ -18,6 +18,7 @@ mod editors;
 mod forestall;
 pub mod git;
 mod launchers;
+mod logins;
 mod network;
 mod project;
 mod search;

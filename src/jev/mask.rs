@@ -1,91 +1,57 @@
-//! Hides the Jev key, and whatever looks like a token, password or private key.
+//! Hides secrets in text that is sent or stored. Each module finds them by one kind of evidence.
+
+mod commands;
+mod known;
+mod names;
+mod shapes;
+mod values;
 
 use std::ops::Range;
 
 use serde_json::Value;
 
+use self::names::Secrecy;
 use super::excerpt;
 
 const HIDDEN: &str = "[masked]";
 
-/// How the names of secrets end, in lower case and without `_` or `-`.
-const SECRET_NAMES: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "token",
-    "apikey",
-    "accesskey",
-    "accountkey",
-    "secretkey",
-    "privatekey",
-    "credentials",
-    "authorization",
-    "cookie",
-    "비밀번호",
-];
-
-/// Last words that make a name secret only when they stand apart: `DB_PASS`, but not `bypass`.
-const SECRET_LAST_WORDS: &[&str] = &["_pass", "_pwd", "_key", "_auth", "-key"];
-
-/// How well-known issuers start their tokens.
-const TOKEN_STARTS: &[&str] = &[
-    "sk-",
-    "sk_",
-    "rk_live_",
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "xoxp-",
-    "xoxa-",
-    "xapp-",
-    "AKIA",
-    "ASIA",
-    "AIza",
-    "ya29.",
-    "hf_",
-    "npm_",
-    "pypi-",
-    "eyJ",
-];
-
-const SCHEMES: &[&str] = &["bearer ", "basic ", "token "];
+/// A shorter piece of a secret gives little away, and would match ordinary words.
+const MIN_PIECE_CHARS: usize = 4;
 
 /// Every method masks before it cuts.
 #[derive(Clone, Default)]
 pub struct Mask {
     key: Option<String>,
+    /// The secrets in our environment and in the project's `.env` files.
+    known: &'static [String],
 }
 
 impl Mask {
     pub fn new(key: Option<&str>) -> Self {
-        Self { key: key.filter(|key| !key.is_empty()).map(Into::into) }
+        Self { key: key.filter(|key| !key.is_empty()).map(Into::into), known: known::of_this_process() }
     }
 
     pub fn whole(&self, text: &str) -> String {
-        let mut secrets = private_keys(text);
-        secrets.extend(url_passwords(text));
-        secrets.extend(secret_words(text));
-        if let Some(key) = &self.key {
-            secrets.extend(text.match_indices(key.as_str()).map(|(start, _)| start..start + key.len()));
-        }
-        secrets.sort_by_key(|secret| secret.start);
+        hide(text, self.secrets_in(text))
+    }
 
-        let mut masked = String::with_capacity(text.len());
-        let mut done = 0;
-        for secret in secrets {
-            if let Some(plain) = text.get(done..secret.start) {
-                masked.extend([plain, HIDDEN]);
-            }
-            done = done.max(secret.end);
+    /// For text that quotes `source` in parts. A cut may have taken half of a secret, or the name that announced it.
+    pub fn quoting(&self, source: &str, text: &str) -> String {
+        let mut secrets = self.secrets_in(text);
+        let in_source = self.secrets_in(source).into_iter().filter_map(|secret| source.get(secret));
+        for word in in_source.flat_map(str::split_whitespace).filter(|word| word.len() >= MIN_PIECE_CHARS) {
+            let (head, tail) = (excerpt::first(word, MIN_PIECE_CHARS), excerpt::last(word, MIN_PIECE_CHARS));
+            let shared = |(ours, theirs): (char, char)| (ours == theirs).then_some(ours.len_utf8());
+            secrets.extend(text.match_indices(head).map(|(start, _)| {
+                start..start + from(text, start).chars().zip(word.chars()).map_while(shared).sum::<usize>()
+            }));
+            secrets.extend(text.match_indices(tail).map(|(start, _)| {
+                let end = start + tail.len();
+                let before = text.get(..end).unwrap_or_default().chars().rev();
+                end - before.zip(word.chars().rev()).map_while(shared).sum::<usize>()..end
+            }));
         }
-        masked + from(text, done)
+        hide(text, secrets)
     }
 
     pub fn head(&self, text: &str, limit: usize) -> String {
@@ -102,8 +68,14 @@ impl Mask {
             Value::String(text) => self.whole(text).into(),
             Value::Array(items) => items.iter().map(|item| self.json(item)).collect(),
             Value::Object(fields) => {
+                let is_path = |name: &str| name.ends_with("path");
+                // What a tool writes into such a file is of no use to anyone who judges the call.
+                let is_private = fields
+                    .iter()
+                    .any(|(name, value)| is_path(name) && value.as_str().is_some_and(names::holds_secrets));
                 let field = |(name, value): (&String, &Value)| {
-                    let hidden = value.is_string() && names_a_secret(name);
+                    let hidden = is_private && !is_path(name)
+                        || value.is_string() && names::secrecy(name) >= Secrecy::Sure;
                     (name.clone(), if hidden { HIDDEN.into() } else { self.json(value) })
                 };
                 fields.iter().map(field).collect()
@@ -111,124 +83,64 @@ impl Mask {
             other => other.clone(),
         }
     }
+
+    fn secrets_in(&self, text: &str) -> Vec<Range<usize>> {
+        let mut secrets = evident_secrets(text);
+        for value in self.key.iter().chain(self.known) {
+            secrets.extend(text.match_indices(value.as_str()).map(|(start, _)| start..start + value.len()));
+        }
+        secrets
+    }
+}
+
+/// The secrets that the text itself shows to be such.
+fn evident_secrets(text: &str) -> Vec<Range<usize>> {
+    let found = shapes::find(text).into_iter().chain(values::find(text)).chain(commands::find(text));
+    // Each finder returns slices of the text, which spares them all the counting.
+    let place = |secret: &str| {
+        let start = secret.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+        Some(start..start + secret.len()).filter(|place| !place.is_empty() && place.end <= text.len())
+    };
+    found.filter_map(place).collect()
+}
+
+fn hide(text: &str, mut secrets: Vec<Range<usize>>) -> String {
+    secrets.sort_by_key(|secret| secret.start);
+    let mut masked = String::with_capacity(text.len());
+    let mut done = 0;
+    for secret in secrets {
+        if let Some(plain) = text.get(done..secret.start) {
+            masked.extend([plain, HIDDEN]);
+        }
+        done = done.max(secret.end);
+    }
+    masked + from(text, done)
 }
 
 fn from(text: &str, start: usize) -> &str {
     text.get(start..).unwrap_or_default()
 }
 
-/// PEM blocks. One with no end line runs to the end of the text.
-fn private_keys(text: &str) -> Vec<Range<usize>> {
-    let mut blocks: Vec<Range<usize>> = Vec::new();
-    for (start, _) in text.match_indices("-----BEGIN ") {
-        let rest = from(text, start);
-        if blocks.last().is_some_and(|block| block.contains(&start))
-            || !excerpt::first(rest, 40).contains("PRIVATE KEY")
-        {
-            continue;
-        }
-        let after = rest.split_once("-----END ").and_then(|(_, label)| label.split_once("-----"));
-        blocks.push(start..text.len() - after.map_or(0, |(_, after)| after.len()));
-    }
-    blocks
+/// The text before the first character that `ends` it.
+fn until(text: &str, ends: impl FnMut(char) -> bool) -> &str {
+    text.split(ends).next().unwrap_or_default()
 }
 
-/// The password in `scheme://user:password@host`.
-fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.match_indices("://").filter_map(|(at, slashes)| {
-        let start = at + slashes.len();
-        let authority = from(text, start).split(|c: char| c.is_whitespace() || c == '/').next()?;
-        let (login, _) = authority.rsplit_once('@')?;
-        Some(start + login.find(':')? + 1..start + login.len())
-    })
-}
-
-/// Words that are tokens by their shape, and values that the word before them calls secret.
-fn secret_words(text: &str) -> Vec<Range<usize>> {
+/// Each name or word, and the text after it.
+fn words(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '+');
-    let mut secrets = Vec::new();
-    let mut at = 0;
-    while let Some(gap) = from(text, at).find(in_word) {
-        let start = at + gap;
-        let word = from(text, start).split(|c| !in_word(c)).next().unwrap_or_default();
-        at = start + word.len();
-        secrets.extend(tokens_in(word).map(|token| start + token.start..start + token.end));
-        if let Some(value) = value_after(word, from(text, at)) {
-            secrets.push(at + value.start..at + value.end);
-            at += value.end;
-        }
-    }
-    secrets
-}
-
-/// Korean attaches particles to a word, so each ASCII stretch of it is looked at alone.
-fn tokens_in(word: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
-    word.as_bytes().chunk_by(|a, b| a.is_ascii() == b.is_ascii()).filter_map(move |stretch| {
-        let start = at;
-        at += stretch.len();
-        let candidate = word.get(start..at)?.trim_end_matches('.');
-        looks_like_a_token(candidate).then(|| start..start + candidate.len())
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = from(rest, rest.find(in_word)?);
+        let word = until(rest, |c| !in_word(c));
+        rest = from(rest, word.len());
+        Some((word, rest))
     })
 }
 
-fn looks_like_a_token(word: &str) -> bool {
-    if word.len() < 16 || !word.is_ascii() {
-        return false;
-    }
-    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
-    let has_capital = word.contains(|c: char| c.is_ascii_uppercase());
-    let issued = TOKEN_STARTS.iter().any(|start| word.starts_with(start)) && (has_digit(word) || has_capital);
-    issued || word.split(['_', '-', '.']).any(|run| run.len() >= 32 && has_digit(run) && is_jumbled(run))
-}
-
-/// A name, however long, rarely switches between digits, capitals and small letters.
-fn is_jumbled(run: &str) -> bool {
-    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-    let stretches = run.as_bytes().chunk_by(|a, b| class(a) == class(b)).count();
-    run.bytes().all(|byte| byte.is_ascii_hexdigit()) || stretches * 5 >= run.len() * 2
-}
-
-fn names_a_secret(word: &str) -> bool {
-    let name = excerpt::last(word, 24).to_lowercase();
-    let joined = name.replace(['_', '-'], "");
-    SECRET_NAMES.iter().any(|end| joined.ends_with(end))
-        || SECRET_LAST_WORDS.iter().any(|end| name.ends_with(end))
-}
-
-/// Where in `rest` the secret is that `word` announces.
-fn value_after(word: &str, rest: &str) -> Option<Range<usize>> {
-    const BLANKS: [char; 2] = [' ', '\t'];
-    let spaced = rest.strip_prefix(BLANKS).map(|value| value.trim_start_matches(BLANKS));
-    let assigned = rest.trim_start_matches(['"', '\'', '\\', ' ']).strip_prefix(['=', ':']);
-    let is_login = matches!(word, "-u" | "--user");
-
-    let value = match assigned {
-        Some(value) if is_login || names_a_secret(word) => {
-            let value = value.trim_start_matches(['=', '>', ' ', '\t']);
-            let scheme = SCHEMES
-                .iter()
-                .find(|scheme| excerpt::first(value, scheme.len()).eq_ignore_ascii_case(scheme));
-            from(value, scheme.map_or(0, |scheme| scheme.len()))
-        }
-        _ if is_login || word == "Bearer" || (word.starts_with('-') && names_a_secret(word)) => {
-            spaced.filter(|value| !value.starts_with('-'))?
-        }
-        _ if word.eq_ignore_ascii_case("password") => spaced?.strip_prefix("is ")?,
-        _ => return None,
-    };
-
-    let value = value.strip_prefix('\\').unwrap_or(value);
-    let quote = value.chars().next().filter(|first| matches!(first, '"' | '\''));
-    let value = from(value, usize::from(quote.is_some()));
-    let is_end = |c: char| match quote {
-        Some(quote) => c == quote || c == '\n',
-        None => c.is_whitespace() || matches!(c, '"' | '\''),
-    };
-    let secret = value.split(is_end).next()?;
-    let start = rest.len() - value.len();
-    let user_length = if is_login { secret.find(':')? + 1 } else { 0 };
-    (secret.len() > user_length).then(|| start + user_length..start + secret.len())
+/// Is the word, in any letter case, in this list of words?
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ pub use row::{Call, Model, Program, program};
 
 use super::search::{self, find};
 use super::{
-    archives, coreutils, editors, forestall, git, launchers, network, project, services, sync, system,
+    archives, coreutils, editors, forestall, git, launchers, logins, network, project, services, sync, system,
     toolchains, windows,
 };
 pub use crate::machine::program_name;
@@ -22,6 +22,7 @@ const TABLES: &[&[Program]] = &[
     git::ROWS,
     launchers::ROWS,
     launchers::wrappers::ROWS,
+    logins::ROWS,
     network::ROWS,
     project::ROWS,
     search::ROWS,
