@@ -2,6 +2,7 @@
 
 mod analyze;
 mod child;
+mod config;
 mod helpers;
 mod hook;
 mod judgment;
@@ -45,7 +46,10 @@ enum Command {
     /// Switch helpers on, at once
     On(switch::Args),
     /// Switch helpers off, at once, and leave them installed
-    Off(switch::Args),
+    Off(switch::OffArgs),
+    /// Show or change a setting, such as the paths to protect
+    #[command(subcommand)]
+    Config(config::Command),
     /// Show what is installed and on, and try the guard on a sample delete
     Status(status::Args),
     /// Bring back what a call destroyed, or list and forget the copies
@@ -82,8 +86,9 @@ pub fn run() -> ExitCode {
     match Cli::parse().command {
         Command::Install(args) => at_home(|home| install::run(&args, home)),
         Command::Uninstall(args) => at_home(|home| uninstall::run(&args, home)),
-        Command::On(args) => at_home(|home| switch::run(&args, home, true)),
-        Command::Off(args) => at_home(|home| switch::run(&args, home, false)),
+        Command::On(args) => at_home(|home| switch::on(&args, home)),
+        Command::Off(args) => at_home(|home| switch::off(&args, home)),
+        Command::Config(command) => at_home(|home| config::run(&command, home)),
         Command::Status(args) => at_home(|home| status::run(&args, home)),
         Command::Undo(args) => at_home(|home| undo::run(&args, home)),
         Command::Report(args) => at_home(|home| report::run(&args, home)),

@@ -8,6 +8,7 @@ mod cursor;
 mod gemini;
 pub mod input;
 pub mod json;
+pub mod scopes;
 pub mod settings;
 
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! One host-neutral event in, one answer out: the deadline, catching panics, and which helpers run.
 
 mod copies;
-mod deadline;
+pub mod deadline;
 mod logging;
 pub mod rating;
 mod tool_call;

@@ -12,8 +12,8 @@ mod state;
 pub mod text;
 
 pub use config::{
-    Config, Display, Fields, Inspection, KeepConfig, OnUnresolved, PROJECT_FILE, Problem, RmConfig, Section,
-    project_problems, project_protect,
+    Config, Display, Document, Fields, Inspection, KeepConfig, OnUnresolved, PROJECT_FILE, Problem, RmConfig,
+    Section, Switch, inspect_project, items, project_protect, same_key,
 };
 pub use home::{Home, claude_folder, folder_from_env};
 pub use installed::Installed;

@@ -6,6 +6,7 @@ pub mod environment;
 pub mod git;
 pub mod glob;
 pub mod mark;
+pub mod name_service;
 pub mod overlay;
 pub mod path;
 pub mod pattern;

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::Value;
 
+use crate::host::claude::marketplace;
 use crate::host::{self, input};
 
 #[derive(clap::Args)]
@@ -12,6 +13,9 @@ pub struct Args {
     /// The agent that is calling: claude, codex, gemini, copilot or cursor [default: told from the payload]
     #[arg(long, value_name = "NAME")]
     host: Option<String>,
+    /// Given by the Claude Code plugin: say nothing where a hook from `forestall install` answers
+    #[arg(long)]
+    plugin: bool,
 }
 
 impl Args {
@@ -23,20 +27,22 @@ impl Args {
             return None;
         }
         let mut arguments = arguments.map(|argument| argument.to_string_lossy().into_owned());
-        let mut host = None;
+        let (mut host, mut plugin) = (None, false);
         while let Some(argument) = arguments.next() {
             match argument.as_str() {
                 "-h" | "--help" => return None,
+                "--plugin" => plugin = true,
                 "--host" => host = arguments.next(),
                 _ => host = argument.strip_prefix("--host=").map(str::to_owned).or(host),
             }
         }
-        Some(Self { host })
+        Some(Self { host, plugin })
     }
 }
 
 pub fn run(args: &Args) -> ExitCode {
-    quietly(|| input::payload().map_or((), |payload| respond(args.host.as_deref(), &payload)))
+    let is_ours = |payload: &Value| !(args.plugin && marketplace::is_answered_by_install(payload));
+    quietly(|| input::payload().filter(is_ours).map_or((), |payload| respond(args.host.as_deref(), &payload)))
 }
 
 /// Answers a payload that is piped to the bare binary, if that is how it was started. Copilot runs Claude

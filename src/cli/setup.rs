@@ -2,7 +2,7 @@
 
 mod change;
 pub mod install;
-mod program;
+pub mod program;
 pub mod switch;
 mod takeover;
 pub mod uninstall;
@@ -10,9 +10,10 @@ pub mod uninstall;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::helpers::{self, Helper};
-use super::terminal::{Failure, Outcome, warn};
+use super::terminal::{Failure, Outcome};
 use crate::host::settings::{Layout, Registered};
 use crate::host::{self, claude};
+use crate::store::text::ReadError;
 use crate::store::{Config, Home, Installed};
 
 pub fn is_claude(host: &Layout) -> bool {
@@ -24,7 +25,9 @@ pub fn installed_in(host: &Layout, entries: &[Registered], record: &Installed) -
     let recorded = |helper: &Helper| is_claude(host) && record.helpers.contains(helper.name);
     // A hook that no recorded helper accounts for was added by hand, or has outlived the record.
     let unclaimed = |helper: &Helper| {
-        !helpers::ALL.iter().any(|other| recorded(other) && other.moments.first() == helper.moments.first())
+        let claims =
+            |other: &Helper| helper.moments.first().is_some_and(|first| other.moments.contains(first));
+        !helpers::ALL.iter().any(|other| recorded(other) && claims(other))
     };
     helpers::those(|helper| {
         helper
@@ -35,13 +38,14 @@ pub fn installed_in(host: &Layout, entries: &[Registered], record: &Installed) -
     })
 }
 
-/// Writes the config, and tells the user if that set a broken one aside.
 pub fn save_config(home: &Home, config: &Config) -> Outcome {
-    if let Some(aside) = config.save(home).map_err(Failure::writing(&home.config_file()))? {
-        let why = config.unreadable().unwrap_or_default();
-        warn(format_args!("{why}. A new config was written, and yours is kept as {}", aside.display()));
-    }
-    Ok(())
+    config.document().map_err(left_alone)?;
+    config.save().map_err(Failure::writing(&home.config_file()))
+}
+
+/// Writing over a file that cannot be read would drop what it protects.
+pub fn left_alone(error: &ReadError) -> Failure {
+    Failure(format!("{error}. The file was left alone: mend it and try again"))
 }
 
 pub fn lock(home: &Home) -> Outcome<std::fs::File> {

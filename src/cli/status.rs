@@ -1,23 +1,27 @@
 //! `forestall status`: gathers the facts, which `--json` prints as they are.
 
+mod host;
+mod patterns;
 mod text;
 mod trial;
 
-use std::path::PathBuf;
+use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
-use self::trial::Trial;
+use self::host::HostStatus;
+use self::patterns::Pattern;
 use super::helpers::{self, Helper, UsesJev};
 use super::judgment::Judgment;
-use super::setup::{installed_in, is_claude};
-use super::terminal::{Outcome, say};
-use crate::host::claude::plugin;
-use crate::host::claude::settings::{mod_entry, status_line};
-use crate::host::settings::{Layout, Moment, Registered, SettingsFile};
+use super::terminal::{Failure, Outcome, say};
+use crate::keep::Store;
 use crate::store::json::Object;
-use crate::store::{self, ApiKey, Config, Display, Home, Installed, KEY_VARIABLE, KeySource, Problem};
+use crate::store::{ApiKey, Config, Home, KEY_VARIABLE, KeySource, Problem};
+use crate::world::disk::real::RealDisk;
+use crate::world::environment::Environment;
+use crate::world::path::AbsPath;
+use crate::world::{World, mark};
 
 /// How far back the last judgment is looked for.
 const RECENT: SignedDuration = SignedDuration::from_hours(31 * 24);
@@ -27,6 +31,9 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Exit with 1 if the guard would not stop a delete here
+    #[arg(long)]
+    check: bool,
 }
 
 #[derive(Serialize)]
@@ -37,8 +44,12 @@ struct Status {
     lang: &'static str,
     display: &'static str,
     key: Key,
+    /// Whether the guard is installed, and would stop a delete in every host that has it.
+    guards: bool,
     hosts: Vec<HostStatus>,
     helpers: Vec<HelperStatus>,
+    patterns: Vec<Pattern>,
+    copies: Option<Copies>,
     last_judgment: Option<Judgment>,
     problems: Vec<String>,
 }
@@ -51,20 +62,9 @@ struct Key {
 }
 
 #[derive(Serialize)]
-struct HostStatus {
-    name: &'static str,
-    #[serde(skip)]
-    title: &'static str,
-    settings: Option<String>,
-    hooks: Vec<Hook>,
-    helpers: Vec<&'static str>,
-    trial: Option<Trial>,
-}
-
-#[derive(Serialize)]
-struct Hook {
-    event: &'static str,
-    command: String,
+struct Copies {
+    folder: String,
+    bytes: u64,
 }
 
 #[derive(Serialize)]
@@ -83,30 +83,44 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
     } else {
         text::show(&status);
     }
+    if args.check && !status.guards {
+        return Err(Failure("the guard would not stop a delete".into()));
+    }
     Ok(())
 }
 
 impl Status {
     fn gather(home: &Home) -> Self {
         let config = Config::load(home);
+        let world = world_here();
+        let mut projects: Vec<_> =
+            world.project().into_iter().chain(world.start()).map(AbsPath::to_native).collect();
+        projects.dedup();
+        let hosts: Vec<_> =
+            crate::host::layouts().map(|layout| host::gather(layout, home, &config, &projects)).collect();
+        let trials: Vec<bool> = hosts.iter().filter_map(|host| Some(host.trial.as_ref()?.ok)).collect();
+        let copies =
+            |store: Store| Copies { folder: store.folder().display().to_string(), bytes: store.size() };
         let mut status = Self {
             version: env!("CARGO_PKG_VERSION"),
             folder: home.folder().display().to_string(),
             lang: config.lang().name(),
             display: config.display.name(),
             key: Key { set: false, source: None },
-            hosts: Vec::new(),
+            guards: !trials.is_empty() && !trials.contains(&false),
+            problems: hosts.iter().flat_map(|host| host.problems.clone()).collect(),
+            hosts,
             helpers: Vec::new(),
+            patterns: Vec::new(),
+            copies: Store::from_env().map(copies),
             last_judgment: Judgment::since(home, Timestamp::now() - RECENT).last(),
-            problems: Vec::new(),
         };
+        let switched_off = host::switched_off(&config).filter(|_| !trials.is_empty());
+        status.problems.extend(switched_off.map(|why| format!("{why}; `forestall on rm` switches it on")));
         status.add_key(home, &config);
-        crate::host::layouts().for_each(|host| status.add_host(host, home, &config));
-        status.add_problems(config.general_problems(helpers::ALL.iter().map(|helper| helper.name)));
+        status.patterns = patterns::gather(&world, home, &config, &mut status.problems);
+        status.add_problems(config.inspect_general(helpers::ALL.iter().map(|helper| helper.name)).problems);
         helpers::ALL.iter().for_each(|helper| status.add_helper(helper, &config));
-        status.add_problems(
-            project_folder().map(|folder| store::project_problems(&folder)).unwrap_or_default(),
-        );
         status
     }
 
@@ -124,37 +138,6 @@ impl Status {
         self.key = Key { set: true, source: Some(source) };
     }
 
-    fn add_host(&mut self, host: &Layout, home: &Home, config: &Config) {
-        let settings = SettingsFile::read(host).map_err(|error| self.problems.push(error.to_string())).ok();
-        let entries = settings.as_ref().map(|file| host.registered(&file.object)).unwrap_or_default();
-        let installed = installed_in(host, &entries, &Installed::load(home));
-        let guard = entries.iter().find(|entry| entry.event.moment == Moment::BeforeCommand);
-        let trial = guard.map(|guard| trial::run(host, &guard.invocation));
-
-        let mut faults =
-            Vec::from_iter(trial.iter().filter(|trial| !trial.ok).map(|trial| trial.detail.clone()));
-        faults.extend(guard.and_then(narrowed));
-        if let Some(file) = settings.as_ref().filter(|_| !entries.is_empty()) {
-            faults.extend(display_fault(&file.object, &installed, home, config.display).map(str::to_owned));
-            let obstacle = (host.obstacle)(&file.object);
-            self.problems.extend(obstacle.map(|why| format!("{} runs no hook while {why}", host.title)));
-        }
-        let flag = if is_claude(host) { String::new() } else { format!(" --host {}", host.name) };
-        let mend = |fault| format!("{}: {fault}; run `forestall install{flag}` again", host.title);
-        self.problems.extend(faults.into_iter().map(mend));
-
-        let hook =
-            |entry: &Registered| Hook { event: entry.event.name, command: entry.invocation.to_string() };
-        self.hosts.push(HostStatus {
-            name: host.name,
-            title: host.title,
-            settings: settings.map(|file| file.path.display().to_string()),
-            hooks: entries.iter().map(hook).collect(),
-            helpers: installed.iter().map(|helper| helper.name).collect(),
-            trial,
-        });
-    }
-
     fn add_helper(&mut self, helper: &Helper, config: &Config) {
         let name = helper.name;
         let installed = self.hosts.iter().any(|host| host.helpers.contains(&name));
@@ -170,34 +153,9 @@ impl Status {
     }
 }
 
-fn narrowed(guard: &Registered) -> Option<String> {
-    let (wanted, found) = (guard.event.matcher?, guard.matcher.as_deref()?);
-    (found != wanted && found != "*").then(|| format!("the guard's matcher is `{found}`, not `{wanted}`"))
-}
-
-fn display_fault(
-    settings: &Object,
-    installed: &[&Helper],
-    home: &Home,
-    display: Display,
-) -> Option<&'static str> {
-    let has_context = installed.iter().any(|helper| helper.name == helpers::CONTEXT);
-    if has_context && display == Display::Statusline && !status_line::is_registered(settings) {
-        return Some("the display is `statusline`, but the status line is not ours");
-    }
-    if !installed.iter().any(|helper| helper.wants_mod(display)) {
-        return None;
-    }
-    if !mod_entry::is_registered(settings, &home.mod_folder()) {
-        return Some("the mod is not registered");
-    }
-    (!plugin::is_current(&home.mod_folder())).then_some("the mod's files are missing or from another version")
-}
-
-/// The project that a hook started here would see.
-fn project_folder() -> Option<PathBuf> {
-    std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from).or_else(|| {
-        let here = std::env::current_dir().ok()?;
-        Some(here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here).to_owned())
-    })
+/// The machine as a hook that started here would see it.
+pub fn world_here() -> World {
+    let here =
+        std::env::current_dir().ok().map(|folder| mark::from_bytes(folder.as_os_str().as_encoded_bytes()));
+    World::new(Environment::of_this_process(here), Rc::new(RealDisk::default()))
 }

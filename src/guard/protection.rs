@@ -16,6 +16,9 @@ use crate::world::rules::Rules;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
+/// How much of a folder is searched for project files. It goes level by level, and repositories lie near the top.
+const MAX_ENTRIES_SEARCHED: usize = 20_000;
+
 /// Why a loss must ask.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Protected {
@@ -30,15 +33,16 @@ type Patterns<'a> = Rc<Result<Rules<'a>, ReadError>>;
 
 pub struct Protection<'a> {
     world: &'a World,
-    own: Patterns<'a>,
+    config: RmConfig,
+    /// The config's patterns, for each root that they were read from.
+    own: RefCell<HashMap<Option<AbsPath>, Patterns<'a>>>,
     /// The project file of each folder that was looked at.
     files: RefCell<HashMap<AbsPath, Option<Patterns<'a>>>>,
 }
 
 impl<'a> Protection<'a> {
     pub fn new(world: &'a World, config: &RmConfig) -> Self {
-        let own = config.broken.clone().map_or_else(|| Ok(Rules::new(world, &config.protect)), Err);
-        Self { world, own: Rc::new(own), files: RefCell::default() }
+        Self { world, config: config.clone(), own: RefCell::default(), files: RefCell::default() }
     }
 
     /// A match outranks a broken file, since it is the more exact reason.
@@ -61,15 +65,30 @@ impl<'a> Protection<'a> {
     /// The config, then the project files above the target, above the project, and inside the target.
     fn governing(&self, path: &AbsPath, loss: &Loss) -> impl Iterator<Item = Patterns<'a>> {
         let own_folder = if loss.kind == Kind::Folder { Some(path.clone()) } else { path.parent() };
+        let above: Vec<AbsPath> = own_folder.iter().flat_map(AbsPath::ancestors).collect();
         let project = self.world.project().or(self.world.start());
-        let around_project = project
-            .into_iter()
-            .flat_map(AbsPath::ancestors)
-            .take_while(|folder| !path.is_strictly_within(folder));
+        let around_project =
+            project.into_iter().flat_map(AbsPath::ancestors).filter(|folder| !above.contains(folder));
+        let around: Vec<AbsPath> = above.iter().cloned().chain(around_project).collect();
+
+        // The config's `data/raw` starts at the project, and also at the root of the target's own repository.
+        let is_another_root = |folder: &AbsPath| {
+            !self.config.protect.is_empty() && Some(folder) != project && self.world.is_work_tree(folder)
+        };
+        let roots =
+            std::iter::once(project.cloned()).chain(above.into_iter().filter(is_another_root).map(Some));
+        let own: Vec<_> = roots.map(|root| self.own_patterns(root)).collect();
+
         let inside = std::iter::once_with(|| self.projects_inside(path, loss)).flatten();
-        let folders =
-            own_folder.into_iter().flat_map(|folder| folder.ancestors()).chain(around_project).chain(inside);
-        std::iter::once(Rc::clone(&self.own)).chain(folders.filter_map(|folder| self.file_in(folder)))
+        own.into_iter().chain(around.into_iter().chain(inside).filter_map(|folder| self.file_in(folder)))
+    }
+
+    fn own_patterns(&self, root: Option<AbsPath>) -> Patterns<'a> {
+        let read = |root: &Option<AbsPath>| match &self.config.broken {
+            Some(error) => Rc::new(Err(error.clone())),
+            None => Rc::new(Ok(Rules::protecting(self.world, root.as_ref(), &self.config.protect))),
+        };
+        Rc::clone(self.own.borrow_mut().entry(root).or_insert_with_key(read))
     }
 
     fn file_in(&self, folder: AbsPath) -> Option<Patterns<'a>> {
@@ -84,24 +103,23 @@ impl<'a> Protection<'a> {
             Err(error) if disk::is_absence(&error) => return None,
             Err(error) => Err(ReadError::new(&file.to_native(), None, error)),
         };
-        Some(Rc::new(patterns.map(|patterns| Rules::rooted_at(self.world, Some(folder), &patterns))))
+        Some(Rc::new(patterns.map(|patterns| Rules::protecting(self.world, Some(folder), &patterns))))
     }
 
     /// Build output is not searched: `rm -rf node_modules` must not cost a walk.
     fn projects_inside(&self, path: &AbsPath, loss: &Loss) -> Vec<AbsPath> {
-        let may_hold_one = |folder: &AbsPath| {
-            folder.name() != Some(".git") && !self.world.is_build_output(folder, Kind::Folder)
+        let enters = |folder: &AbsPath| {
+            !matches!(folder.name(), Some(".git" | "node_modules")) && !loss.spared.contains(folder)
         };
-        let mut folders = Vec::new();
-        if loss.kind == Kind::Folder && loss.origin.is_some() && may_hold_one(path) {
-            let _ = walk(self.world, path, &loss.spared, |inside, kind| {
-                if inside.name() == Some(PROJECT_FILE) {
-                    folders.extend(inside.parent());
-                }
-                ControlFlow::Continue(kind == Kind::Folder && may_hold_one(inside))
-            });
+        let is_searched = loss.kind == Kind::Folder && loss.origin.is_some() && enters(path);
+        if !is_searched || self.world.is_build_output(path, Kind::Folder) {
+            return Vec::new();
         }
-        folders
+        let entries = self.world.shallowest_first(path.clone(), enters).take(MAX_ENTRIES_SEARCHED);
+        entries
+            .filter(|(entry, _)| entry.name() == Some(PROJECT_FILE))
+            .filter_map(|(file, _)| file.parent())
+            .collect()
     }
 
     fn holds_match(&self, rules: &Rules, path: &AbsPath, loss: &Loss) -> bool {
@@ -115,3 +133,6 @@ impl<'a> Protection<'a> {
             && walk(self.world, path, &loss.spared, visit).is_break()
     }
 }
+
+#[cfg(test)]
+mod tests;

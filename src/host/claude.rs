@@ -1,5 +1,6 @@
 //! Claude Code.
 
+pub mod marketplace;
 pub mod payload;
 pub mod plugin;
 pub mod settings;

@@ -14,7 +14,7 @@ pub static ADAPTER: Adapter = Adapter {
     layout: Layout {
         name: NAME,
         title: "Cursor",
-        folder: || Some(std::env::home_dir()?.join(".cursor")),
+        folder: || Some(crate::world::name_service::home_folder()?.join(".cursor")),
         file: "hooks.json",
         syntax: Syntax::Json,
         version: Some(1),

@@ -1,27 +1,25 @@
 //! Reads one JSON object from a pipe that may never close.
 
 use std::io::{self, Read};
-use std::time::Duration;
 
 use serde_json::Value;
+
+use crate::pipeline::deadline;
 
 /// Far above the longest command, which must still be recognised as too long.
 const MAX_BYTES: usize = 256 << 20;
 
-const TIME_FOR_INPUT: Duration = Duration::from_secs(2);
-
-/// The payload on standard input. `None` if it is not a JSON object, or does not arrive in time.
+/// The payload on standard input. `None` if it is not a JSON object, or does not arrive by the hook's deadline.
 #[cfg(unix)]
 pub fn payload() -> Option<Value> {
     use rustix::event::{PollFd, PollFlags, poll};
 
-    struct Patient(std::time::Instant);
+    struct Patient;
 
     impl Read for Patient {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             let input = rustix::stdio::stdin();
-            let left =
-                TIME_FOR_INPUT.saturating_sub(self.0.elapsed()).try_into().map_err(io::Error::other)?;
+            let left = deadline::time_left().try_into().map_err(io::Error::other)?;
             // Some systems cannot poll some devices; reading then simply blocks.
             if poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&left)) == Ok(0) {
                 return Err(io::ErrorKind::TimedOut.into());
@@ -30,14 +28,14 @@ pub fn payload() -> Option<Value> {
         }
     }
 
-    object(Patient(std::time::Instant::now()))
+    object(Patient)
 }
 
 #[cfg(not(unix))]
 pub fn payload() -> Option<Value> {
     let (sender, receiver) = std::sync::mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(object(io::stdin()))).ok()?;
-    receiver.recv_timeout(TIME_FOR_INPUT).ok()?
+    receiver.recv_timeout(deadline::time_left()).ok()?
 }
 
 pub fn object(mut input: impl Read) -> Option<Value> {

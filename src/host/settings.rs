@@ -16,7 +16,7 @@ pub use self::hooks::{Registered, child};
 pub use self::invocation::{Invocation, Quoting};
 use crate::store::json::Object;
 
-/// How long a host waits for the hook, which answers within 12 s by itself.
+/// How long a host waits for the hook, which answers within 14 s by itself.
 pub const TIMEOUT_SECONDS: u64 = 15;
 
 /// When a hook runs, in words that no host owns.

@@ -8,6 +8,7 @@ use ureq::tls::{PemItem, RootCerts, TlsConfig, TlsProvider};
 use ureq::{Agent, Proxy};
 
 use super::error::Error;
+use crate::world::name_service;
 
 const HOSTED: &str = "https://api.typesafe.ai";
 const LATEST_MODEL: &str = "jev-latest";
@@ -27,6 +28,7 @@ impl Endpoint {
         let url = format!("{}/v1/systemone", base.trim_end_matches('/'));
         let uri: Uri = url.parse().map_err(|_| Error::BaseUrl)?;
 
+        name_service::use_built_in_modules();
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)

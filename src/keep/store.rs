@@ -52,9 +52,10 @@ impl Store {
         let variable = |name| std::env::var_os(name).map(PathBuf::from);
         let named = |name| variable(name).filter(|folder| folder.is_absolute());
         let usual = || match std::env::consts::OS {
-            "windows" => named("LOCALAPPDATA").or_else(|| Some(std::env::home_dir()?.join("AppData\\Local"))),
-            "macos" => Some(std::env::home_dir()?.join("Library/Application Support")),
-            _ => Some(std::env::home_dir()?.join(".local/state")),
+            "windows" => named("LOCALAPPDATA")
+                .or_else(|| Some(crate::world::name_service::home_folder()?.join("AppData\\Local"))),
+            "macos" => Some(crate::world::name_service::home_folder()?.join("Library/Application Support")),
+            _ => Some(crate::world::name_service::home_folder()?.join(".local/state")),
         };
         let chosen = variable("FORESTALL_HOME").and_then(|folder| std::path::absolute(folder).ok());
         let home = chosen.or_else(|| Some(named("XDG_STATE_HOME").or_else(usual)?.join("forestall")))?;

@@ -46,7 +46,7 @@ pub fn log_verdict(
         tool: caller.tool.to_owned(),
         command: mask.head(call.command().text, MAX_COMMAND_CHARS),
         cwd: caller.directory.unwrap_or_default().to_owned(),
-        reason: mask.whole(answer.notices.first().unwrap_or(&answer.reason)),
+        reason: mask.quoting(call.command().text, answer.notices.first().unwrap_or(&answer.reason)),
         targets,
         transcript_path: transcript.map(|transcript| transcript.location()),
         tool_use_id: caller.tool_use_id.map(str::to_owned),

@@ -1,7 +1,10 @@
 //! `config.json`: only the values that the user changed. Reading it never fails.
 
+mod document;
 mod fields;
 mod keep;
+mod project;
+mod rewrite;
 mod rm;
 #[cfg(test)]
 mod tests;
@@ -10,14 +13,20 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use serde_json::Value;
 
+pub use self::document::{Document, items, same_key};
 pub use self::fields::{Fields, Inspection, Problem, Section};
 pub use self::keep::KeepConfig;
-pub use self::rm::{OnUnresolved, PROJECT_FILE, RmConfig, project_problems, project_protect};
-use super::json::{self, Object};
-use super::{Home, Installed, Lang, file};
+pub use self::project::{PROJECT_FILE, inspect_project, project_protect};
+pub use self::rm::{OnUnresolved, RmConfig};
+use super::json::Object;
+use super::text::ReadError;
+use super::{Home, Installed, Lang};
 
+const ENABLED: &str = "enabled";
+const OFF_UNTIL: &str = "offUntil";
 const VERSION: u64 = 2;
 
 /// Where the `context` helper shows its advice.
@@ -38,43 +47,56 @@ impl Display {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    /// On for as long as the helper is installed.
+    On,
+    Off,
+    OffUntil(Timestamp),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     pub rm: RmConfig,
     pub display: Display,
     lang: Option<Lang>,
     key_file: Option<PathBuf>,
-    /// The file as it was read, so that keys unknown to this version survive a write.
-    object: Object,
+    document: Document,
+    /// Why the file could not be read at all. It is then never written.
+    unreadable: Option<ReadError>,
     installed: BTreeSet<String>,
 }
 
 impl Config {
     pub fn load(home: &Home) -> Self {
-        let (mut object, unreadable) = match json::read(&home.config_file()) {
-            Ok(object) => (object, None),
-            Err(error) => (Object::new(), Some(error)),
+        let (mut document, unreadable) = match Document::read(&home.config_file()) {
+            Ok(document) => (document, None),
+            Err(error) => (Document::default(), Some(error)),
         };
         // Only claude-jev-advisor 0.1 wrote this key. A file written by hand means what it says.
-        if object.get("context").is_some_and(|context| context.get("goalDoneYes").is_some()) {
-            drop_old_defaults(&mut object);
+        if document.get(&["context", "goalDoneYes"]).is_some() {
+            drop_old_defaults(&mut document.object);
         }
-        let mut config = Self::new(object, Installed::load(home).helpers);
-        config.rm.broken = unreadable;
-        config
+        Self { document, unreadable, installed: Installed::load(home).helpers, ..Self::default() }
+            .interpreted()
     }
 
     /// The config that this JSON gives when nothing is installed.
     #[cfg(test)]
     pub fn of(json: Value) -> Self {
-        Self::new(serde_json::from_value(json).unwrap(), BTreeSet::new())
+        let document = Document::parse(Path::new("config.json"), json.to_string()).unwrap();
+        Self { document, ..Self::default() }.interpreted()
     }
 
-    fn new(object: Object, installed: BTreeSet<String>) -> Self {
-        let (lang, display, key_file) = read_general(&mut Fields::new(Some(&object), None));
-        let mut config = Self { lang, display, key_file, object, installed, ..Self::default() };
-        config.rm = RmConfig { enabled: config.is_on(RmConfig::NAME), ..config.section() };
-        config
+    fn interpreted(mut self) -> Self {
+        (self.lang, self.display, self.key_file) = read_general(&mut self.fields(None));
+        let broken = self.unreadable.clone().or_else(|| self.document.stray_protection.clone());
+        self.rm = RmConfig { enabled: self.is_on(RmConfig::NAME), broken, ..self.section() };
+        self
+    }
+
+    fn fields<'a>(&'a self, inspection: Option<&'a mut Inspection>) -> Fields<'a> {
+        Fields::new(Some(&self.document.object), inspection)
     }
 
     pub fn lang(&self) -> Lang {
@@ -86,10 +108,20 @@ impl Config {
         self.key_file.as_deref()
     }
 
-    /// Whether a helper should act: its `enabled`, or else whether it is installed.
+    /// Whether a helper should act: it is not paused, and is `enabled` or else installed.
     pub fn is_on(&self, helper: &str) -> bool {
-        let enabled = self.object.get(helper).and_then(|section| section.get("enabled")?.as_bool());
+        self.is_enabled(helper) && self.paused_until(helper).is_none()
+    }
+
+    fn is_enabled(&self, helper: &str) -> bool {
+        let enabled = self.document.get(&[helper, ENABLED]).and_then(Value::as_bool);
         enabled.unwrap_or_else(|| self.acts_unless_off(helper))
+    }
+
+    /// When a helper that was switched off for a while comes back.
+    pub fn paused_until(&self, helper: &str) -> Option<Timestamp> {
+        let end = self.document.get(&[helper, OFF_UNTIL])?.as_str()?.parse().ok()?;
+        (Timestamp::now() < end).then_some(end)
     }
 
     /// Whether a helper is installed, or needs no install.
@@ -109,84 +141,71 @@ impl Config {
 
     /// A helper's settings, whether it is on or not.
     pub fn section<S: Section>(&self) -> S {
-        S::read(&mut Fields::new(self.object.get(S::NAME).and_then(Value::as_object), None))
+        S::read(&mut Fields::new(self.document.get(&[S::NAME]).and_then(Value::as_object), None))
     }
 
     /// The values in force in a helper's section, and its problems.
     pub fn inspect<S: Section>(&self) -> Inspection {
         let mut inspection = Inspection::default();
-        Fields::new(Some(&self.object), Some(&mut inspection)).object(S::NAME, |fields| {
-            fields.flag("enabled", self.is_on(S::NAME));
+        self.fields(Some(&mut inspection)).object(S::NAME, |fields| {
+            fields.flag(ENABLED, self.is_enabled(S::NAME));
+            fields.time(OFF_UNTIL);
             S::read(fields)
         });
         inspection
     }
 
-    /// The problems outside the sections of `helpers`.
-    pub fn general_problems<'a>(&self, helpers: impl IntoIterator<Item = &'a str>) -> Vec<Problem> {
+    /// The values in force outside the sections of `helpers`, and the problems there.
+    pub fn inspect_general<'a>(&self, helpers: impl IntoIterator<Item = &'a str>) -> Inspection {
         let mut inspection = Inspection::default();
-        let mut fields = Fields::new(Some(&self.object), Some(&mut inspection));
+        let mut fields = self.fields(Some(&mut inspection));
         read_general(&mut fields);
-        helpers.into_iter().chain(["version"]).for_each(|key| fields.accept(key));
+        helpers.into_iter().chain(["version", "$schema"]).for_each(|key| fields.accept(key));
         fields.name_unknown_keys();
-        let unreadable = self.unreadable().map(|why| Problem(format!("{why}; the defaults apply")));
-        unreadable.into_iter().chain(inspection.problems).collect()
+        inspection
     }
 
-    pub fn unreadable(&self) -> Option<String> {
-        self.rm.broken.as_ref().map(ToString::to_string)
+    /// The file, unless it could not be read.
+    pub fn document(&self) -> Result<&Document, &ReadError> {
+        self.unreadable.as_ref().map_or(Ok(&self.document), Err)
     }
 
-    /// Sets a top-level key, or with `None` returns it to its default.
+    /// Sets a dotted key, or with `None` returns it to its default.
     pub fn set(&mut self, key: &str, value: Option<Value>) {
-        self.edit(|object| match value {
-            Some(value) => drop(object.insert(key.to_owned(), value)),
-            None => drop(object.shift_remove(key)),
-        });
+        self.edit(|document| document.set(&Vec::from_iter(key.split('.')), value));
     }
 
-    /// Switches a helper off, or takes the switch away so that it is on while it is installed.
-    pub fn set_off(&mut self, helper: &str, off: bool) {
-        self.edit(|object| match object.get_mut(helper) {
-            Some(Value::Object(section)) if off => drop(section.insert("enabled".into(), false.into())),
-            Some(Value::Object(section)) if section.keys().eq(["enabled"]) => {
-                drop(object.shift_remove(helper))
-            }
-            Some(Value::Object(section)) => drop(section.shift_remove("enabled")),
-            _ if off => drop(object.insert(helper.to_owned(), serde_json::json!({ "enabled": false }))),
-            _ => {}
+    pub fn switch(&mut self, helper: &str, switch: Switch) {
+        let end = if let Switch::OffUntil(end) = switch { Some(end.to_string().into()) } else { None };
+        self.edit(|document| {
+            document.set(&[helper, ENABLED], (switch == Switch::Off).then_some(false.into()));
+            document.set(&[helper, OFF_UNTIL], end);
         });
     }
 
     /// Takes the values of a claude-jev-advisor config, except where this one has its own.
     pub fn adopt(&mut self, mut old: Object) {
         drop_old_defaults(&mut old);
-        self.edit(|object| fill_gaps(object, old));
+        self.edit(|document| fill_gaps(&mut document.object, old));
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut Object)) {
-        let Self { mut object, installed, rm, .. } = std::mem::take(self);
-        change(&mut object);
-        *self = Self::new(object, installed);
-        self.rm.broken = rm.broken;
+    fn edit(&mut self, change: impl FnOnce(&mut Document)) {
+        change(&mut self.document);
+        *self = std::mem::take(self).interpreted();
     }
 
     /// Whether saving would write the same values as saving `other`.
     pub fn same_values(&self, other: &Self) -> bool {
-        self.object == other.object
+        self.document.object == other.document.object
     }
 
-    /// Writes the file. One that could not be read is first copied aside, and the copy's path returned.
-    pub fn save(&self, home: &Home) -> io::Result<Option<PathBuf>> {
-        let path = home.config_file();
-        let aside = match self.rm.broken {
-            Some(_) => Some(file::copy_to_new(&path, &path.with_extension("json.broken"))?),
-            None => None,
-        };
-        let mut object = Object::from_iter([("version".to_owned(), VERSION.into())]);
-        fill_gaps(&mut object, self.object.clone());
-        file::replace(&path, format!("{:#}\n", Value::Object(object)).as_bytes(), file::Kind::Document)?;
-        Ok(aside)
+    /// Writes the file, with its comments. One that could not be read is left alone.
+    pub fn save(&self) -> io::Result<()> {
+        let mut document = self.document().map_err(|error| io::Error::other(error.clone()))?.clone();
+        if document.get(&["version"]).is_none() {
+            document.object.shift_insert(0, "version".into(), VERSION.into());
+        }
+        document.save()
     }
 }
 
@@ -200,7 +219,8 @@ fn read_general(fields: &mut Fields<'_>) -> (Option<Lang>, Display, Option<PathB
 
 fn fill_gaps(object: &mut Object, from: Object) {
     for (key, value) in from {
-        match (object.get_mut(&key), value) {
+        let ours = object.iter_mut().find(|(name, _)| same_key(name, &key)).map(|(_, ours)| ours);
+        match (ours, value) {
             (Some(Value::Object(ours)), Value::Object(theirs)) => fill_gaps(ours, theirs),
             (Some(_), _) => {}
             (None, value) => drop(object.insert(key, value)),

@@ -17,6 +17,8 @@ pub enum Kind {
     Secret,
     /// For the user alone, and not worth the wait for the disk.
     Scratch,
+    /// For the user alone to run, and flushed to the disk.
+    Program,
 }
 
 /// Replaces the file in one step. A symlink stays, and the file that it names is replaced.
@@ -30,6 +32,10 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> io::Result<()> {
     {
         keep_owner(draft.as_file(), &old);
         draft.as_file().set_permissions(old.permissions())?;
+    }
+    #[cfg(unix)]
+    if kind == Kind::Program {
+        draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
     }
     if kind != Kind::Scratch {
         draft.as_file().sync_all()?;

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::file;
+use crate::world::name_service::home_folder;
 
 /// The folder that holds Forestall's files. It need not exist yet.
 #[derive(Clone, Debug)]
@@ -43,6 +44,11 @@ impl Home {
         self.folder.join("statusline-before.json")
     }
 
+    /// Where `install` copies a binary that lies in a passing place.
+    pub fn binary(&self) -> PathBuf {
+        self.folder.join("bin").join(format!("forestall{}", std::env::consts::EXE_SUFFIX))
+    }
+
     pub fn mod_folder(&self) -> PathBuf {
         self.folder.join("mod")
     }
@@ -76,7 +82,7 @@ pub fn folder_from_env(name: &str, default: &str) -> Option<PathBuf> {
 }
 
 fn in_user_home(name: &str) -> Option<PathBuf> {
-    Some(std::env::home_dir()?.join(name))
+    Some(home_folder()?.join(name))
 }
 
 fn variable(name: &str) -> Option<PathBuf> {

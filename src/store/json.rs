@@ -1,4 +1,4 @@
-//! JSON files that people edit by hand.
+//! Strict JSON files that people edit by hand, such as a host's settings.
 
 use std::path::Path;
 
@@ -23,21 +23,25 @@ pub fn parse(path: &Path, text: &str) -> Result<Object, ReadError> {
             serde_json::error::Category::Data => "expected an object, `{ ... }`",
             _ => message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause),
         };
-        let advice = advice(text, &error).map(|advice| format!("; {advice}")).unwrap_or_default();
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let at_comment =
+            line.get(error.column().saturating_sub(1)..).is_some_and(|rest| rest.starts_with(['/', '#']));
+        let advice = if at_comment { Some("JSON has no comments") } else { advice(line) };
+        let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
         ReadError::new(path, Some(error.line()), format!("not valid JSON ({cause}{advice})"))
     })
 }
 
-/// Names the usual slips, some of which cannot be seen in an editor.
-fn advice(text: &str, error: &serde_json::Error) -> Option<&'static str> {
-    let line = text.lines().nth(error.line().checked_sub(1)?)?;
-    match line.get(error.column().checked_sub(1)?..)?.chars().next()? {
-        '/' | '#' => Some("JSON has no comments"),
-        '\'' | '“' | '”' | '‘' | '’' => Some("use straight double quotes"),
-        '\u{a0}' | '\u{200b}' | '\u{3000}' | '\u{feff}' => Some("the line holds a special space character"),
-        _ if error.to_string().starts_with("invalid escape") => Some("write `\\` as `\\\\` or `/`"),
-        _ => None,
-    }
+/// Names the usual slip in a line that does not parse. Some cannot be seen in an editor.
+pub(super) fn advice(line: &str) -> Option<&'static str> {
+    const SLIPS: [(&[char], &str); 5] = [
+        (&['\0'], "save the file as UTF-8"),
+        (&['“', '”', '‘', '’', '\''], "use straight double quotes"),
+        (&['\u{a0}', '\u{200b}', '\u{3000}', '\u{feff}'], "the line holds a special space character"),
+        (&['\\'], "write `\\` as `\\\\` or `/`"),
+        (&['#'], "a comment starts with `//`"),
+    ];
+    SLIPS.iter().find(|(characters, _)| line.contains(*characters)).map(|(_, advice)| *advice)
 }
 
 #[cfg(test)]

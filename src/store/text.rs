@@ -3,8 +3,6 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
 /// Far above any settings file, and small enough to read within the hook's deadline.
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -46,28 +44,14 @@ pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     }
 }
 
-/// Decodes UTF-8 or UTF-16 and drops the BOM. Line ends stay as they are.
+/// Decodes UTF-8, or the UTF-16 that a BOM announces. Line ends stay as they are.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, ReadError> {
-    let not_unicode = |line| ReadError::new(path, line, "the text is not UTF-8 or UTF-16; save it as UTF-8");
-    let encoding = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => return Err(not_unicode(None)),
-        [0xff, 0xfe, ..] | [_, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, ..] => UTF_16BE,
-        _ => UTF_8,
-    };
-    let text = decode_as(encoding, bytes).map_err(|line| not_unicode(Some(line)))?;
-    // Some tools add a BOM to text that already has one.
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-/// The text, or the line of the first byte that does not fit the encoding.
-fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, usize> {
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or_default();
-    let mut text = String::with_capacity(room);
-    match decoder.decode_to_string_without_replacement(bytes, &mut text, true).0 {
-        DecoderResult::InputEmpty => Ok(text),
-        _ => Err(text.matches('\n').count() + 1),
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (text, _, true) => {
+            let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+            Err(ReadError::new(path, line.map(|index| index + 1), "the text is not UTF-8; save it as UTF-8"))
+        }
     }
 }
 
@@ -83,18 +67,18 @@ mod tests {
 
     #[test]
     fn every_unicode_form_gives_the_same_text() {
-        for text in [TEXT.to_owned(), format!("\u{feff}{TEXT}"), format!("\u{feff}\u{feff}{TEXT}")] {
-            for bytes in [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes), text.into_bytes()] {
-                assert_eq!(decode(Path::new("f"), &bytes).unwrap(), TEXT, "{bytes:?}");
-            }
+        let marked = format!("\u{feff}{TEXT}");
+        for bytes in
+            [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into(), TEXT.into()]
+        {
+            assert_eq!(decode(Path::new("f"), &bytes).unwrap(), TEXT, "{bytes:?}");
         }
     }
 
     #[test]
     fn another_encoding_is_refused_with_its_line() {
         let error = decode(Path::new("f"), b"{\n\"caf\xe9\": 1}").unwrap_err();
-        assert_eq!(error.to_string(), "f, line 2: the text is not UTF-8 or UTF-16; save it as UTF-8");
-        assert!(decode(Path::new("f"), b"\xff\xfe\0\0{\0\0\0").is_err());
+        assert_eq!(error.to_string(), "f, line 2: the text is not UTF-8; save it as UTF-8");
     }
 
     #[test]

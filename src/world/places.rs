@@ -43,8 +43,23 @@ impl World {
         })
     }
 
+    /// The repository that the agent works in is never temp, even if the agent started in one of its subfolders.
     pub fn is_inside_temp_folder(&self, path: &AbsPath) -> bool {
-        self.temp_folders().iter().any(|folder| path.is_strictly_within(folder))
+        let is_below_temp =
+            |path: &AbsPath| self.temp_folders().iter().any(|temp| path.is_strictly_within(temp));
+        let holds_the_work = |folder: AbsPath| {
+            (path.is_within(&folder) || folder.is_within(path))
+                && self.is_work_tree(&folder)
+                && !self.is_vital(&folder)
+        };
+        let around_project =
+            || self.project().into_iter().flat_map(AbsPath::ancestors).take_while(is_below_temp);
+        is_below_temp(path) && !around_project().any(holds_the_work)
+    }
+
+    /// A repository that cannot be read counts too.
+    pub fn is_work_tree(&self, folder: &AbsPath) -> bool {
+        self.meta(&folder.join(".git")).is_some()
     }
 
     /// Where the command starts.
@@ -57,8 +72,7 @@ impl World {
     pub fn project(&self) -> Option<&AbsPath> {
         let find = || match self.named_folder("CLAUDE_PROJECT_DIR") {
             Some(named) => Some(self.canonical(&named)),
-            // A repository that cannot be read is still a project.
-            None => self.start()?.ancestors().find(|folder| self.meta(&folder.join(".git")).is_some()),
+            None => self.start()?.ancestors().find(|folder| self.is_work_tree(folder)),
         };
         self.places.project.get_or_init(find).as_ref()
     }

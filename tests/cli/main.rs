@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
 mod advisors;
+mod config;
 mod copies;
 mod displays;
 mod guard;
@@ -13,4 +14,5 @@ mod operate;
 mod rating;
 mod sandbox;
 mod settings;
+mod status;
 mod takeover;

@@ -25,11 +25,10 @@ pub fn assert_problem(sandbox: &Sandbox, expected: &str) {
 }
 
 #[test]
-fn install_says_what_is_sent_and_warns_about_a_build_folder() {
+fn install_says_what_is_sent() {
     let ran = Sandbox::new().run(&["install"]).ok();
     assert_eq!(ran.stdout.matches("Sends: ").count(), 2, "{ran:#?}");
     assert!(ran.stdout.contains("to TypeSafe") && ran.stdout.contains("forestall key"), "{ran:#?}");
-    assert!(ran.stderr.contains("If it vanishes, commands run unchecked"), "{ran:#?}");
 }
 
 #[test]
@@ -83,16 +82,6 @@ fn a_helper_that_is_not_installed_cannot_be_switched_on() {
     sandbox.ok(&["install", "rm"]);
     let ran = sandbox.run(&["on", "context"]);
     assert!(ran.code == Some(1) && ran.stderr.contains("forestall install context"), "{ran:#?}");
-}
-
-#[test]
-fn off_works_with_a_broken_config_and_keeps_it() {
-    let sandbox = Sandbox::new();
-    write(&sandbox.data.join("config.json"), "{ oops");
-    assert_problem(&sandbox, "config.json, line 1");
-    assert!(sandbox.run(&["off", "rm"]).ok().stderr.contains("config.json.broken"));
-    assert_eq!(read_json(&sandbox.data.join("config.json"))["rm"]["enabled"], false);
-    assert_eq!(fs::read_to_string(sandbox.data.join("config.json.broken")).unwrap(), "{ oops");
 }
 
 #[test]

@@ -53,6 +53,8 @@ impl Sandbox {
         command.envs(["HOME", "USERPROFILE"].map(|name| (name, &self.home)));
         command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, self.root.join("tmp"))));
         command.env("CLAUDE_CONFIG_DIR", &self.claude).env("CLAUDE_PROJECT_DIR", &self.project);
+        // Or each install would copy the whole unoptimised binary.
+        command.env("FORESTALL_IN_PLACE", "1");
         command.env("LANG", "C.UTF-8").env("TZ", "UTC");
         // A test that sets a key but no stand-in must not reach the real service.
         command.env("TYPESAFE_BASE_URL", "unset:").envs(self.env.iter().cloned());

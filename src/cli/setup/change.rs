@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{installed_in, is_claude, lock, save_config};
+use super::{installed_in, is_claude, left_alone, lock, save_config};
 use crate::cli::helpers::{self, Helper};
 use crate::cli::terminal::{Failure, Outcome};
 use crate::host::claude::plugin;
@@ -133,6 +133,10 @@ impl<'a> Change<'a> {
     /// Whatever the settings will refer to is written before them, and whatever they released after.
     fn write(&self) -> Outcome<Written> {
         let home = self.home;
+        let changes_config = !self.config.same_values(&Config::load(home));
+        if changes_config {
+            self.config.document().map_err(left_alone)?;
+        }
         if let Some(line) = &self.displaced_line {
             line.save(home).map_err(Failure::writing(&home.status_line_file()))?;
         }
@@ -147,7 +151,7 @@ impl<'a> Change<'a> {
             key.save(home).map_err(Failure::writing(&home.key_file()))?;
         }
         let first_install = !self.helpers.is_empty() && !home.config_file().exists();
-        if first_install || !self.config.same_values(&Config::load(home)) {
+        if first_install || changes_config {
             save_config(home, &self.config)?;
         }
         if status_line::is_registered(&self.file.object) && !status_line::is_registered(&self.settings) {

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::change::Change;
-use super::{host_parser, is_claude, program, takeover};
+use super::program::Program;
+use super::{host_parser, is_claude, takeover};
 use crate::cli::helpers::{self, Helper, UsesJev};
 use crate::cli::key;
 use crate::cli::terminal::{Failure, HEADING, Outcome, say, warn};
 use crate::host::settings::Layout;
 use crate::jev;
-use crate::store::{ApiKey, Display, Home, KEY_VARIABLE, Lang};
+use crate::store::{ApiKey, Display, Home, KEY_VARIABLE, Lang, Switch};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,9 +38,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, home: &Home) -> Outcome {
-    let program = program::path()?;
+    let program = Program::find(home)?;
     let chosen = args.chosen()?;
-    let edit = |change: &mut Change| args.edit(change, &chosen, &program);
+    let edit = |change: &mut Change| args.edit(change, &chosen, &program.path);
 
     // Whatever can be refused is refused before any file or folder is made.
     let mut preview = Change::begin(home, args.host)?;
@@ -51,9 +52,17 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
         if needs == Some(UsesJev::OrFailsClosed) {
             require_jev(&preview)?;
         }
+        program.put_in_place()?;
         let (change, written) = Change::make(home, args.host, edit)?;
         show_helpers("Installed in", &change, &chosen);
         say(change.describe(&written));
+        if let Some(source) = &program.copied_from {
+            say(format_args!(
+                "{} may not last, so the hooks run a copy: {}.",
+                source.display(),
+                program.path
+            ));
+        }
         say(args.host.after_install);
         if change.wants_mod() {
             say("The mod loads with the next new session.");
@@ -63,7 +72,7 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
         }
         say("`forestall status` checks that it works.");
     }
-    warnings(&preview, &program).for_each(warn);
+    warnings(&preview).for_each(warn);
     Ok(())
 }
 
@@ -99,7 +108,7 @@ impl Args {
             change.config.set("keyFile", Some(serde_json::to_value(path)?));
         }
         for helper in chosen {
-            change.config.set_off(helper.name, false);
+            change.config.switch(helper.name, Switch::On);
         }
         change.helpers =
             helpers::those(|helper| chosen.contains(&helper) || change.helpers.contains(&helper));
@@ -134,12 +143,17 @@ fn show_dry_run(change: &Change, chosen: &[&Helper]) {
     say("This was a dry run: nothing was written.");
 }
 
-fn warnings(change: &Change, program: &str) -> impl Iterator<Item = String> {
+fn warnings(change: &Change) -> impl Iterator<Item = String> {
     let (host, path) = (change.host.title, change.file.path.display());
     let obstacle = (change.host.obstacle)(&change.settings);
     let own_home = std::env::var_os("FORESTALL_HOME").filter(|folder| !folder.is_empty());
     [
-        program::warning(program),
+        change
+            .config
+            .rm
+            .broken
+            .as_ref()
+            .map(|error| format!("{error}. Every delete asks until that is mended.")),
         obstacle.map(|obstacle| format!("{host} will not run the hook while {obstacle} in {path}.")),
         own_home
             .map(|_| format!("FORESTALL_HOME is set. Set it for {host} too, or the hook will not find it.")),

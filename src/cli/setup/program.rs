@@ -3,15 +3,47 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::terminal::{Failure, Outcome};
+use crate::store::{Home, file};
 
-/// An absolute path, with forward slashes, which Windows and every shell on it accept.
-pub fn path() -> Outcome<String> {
-    let running = std::env::current_exe()?;
-    let path = as_started(&running).unwrap_or(running);
-    let text = path.to_str().ok_or_else(|| {
-        Failure(format!("{} is not Unicode, so JSON cannot name it; move the binary", path.display()))
-    })?;
-    Ok(if cfg!(windows) { portable(text) } else { text.to_owned() })
+/// Set, it registers the binary where it is. That suits work on Forestall itself.
+const IN_PLACE_VARIABLE: &str = "FORESTALL_IN_PLACE";
+
+/// Names of folders whose contents come and go, and files that mark such a folder.
+const PASSING_FOLDERS: [&str; 6] = ["node_modules", ".cache", "cache", "Cache", "Caches", "Downloads"];
+const PASSING_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+
+pub struct Program {
+    /// An absolute path, with forward slashes, which Windows and every shell on it accept.
+    pub path: String,
+    /// The running binary, if it lies where it may vanish. A host runs commands unchecked once it has.
+    pub copied_from: Option<PathBuf>,
+}
+
+impl Program {
+    pub fn find(home: &Home) -> Outcome<Self> {
+        let running = std::env::current_exe()?;
+        let started = as_started(&running).unwrap_or(running);
+        let needs_copy =
+            std::env::var_os(IN_PLACE_VARIABLE).is_none() && started != home.binary() && may_vanish(&started);
+        let (path, copied_from) = if needs_copy { (home.binary(), Some(started)) } else { (started, None) };
+        let text = path.to_str().ok_or_else(|| {
+            Failure(format!("{} is not Unicode, so JSON cannot name it; move the binary", path.display()))
+        })?;
+        Ok(Self { path: if cfg!(windows) { portable(text) } else { text.to_owned() }, copied_from })
+    }
+
+    pub fn put_in_place(&self) -> Outcome {
+        let Some(source) = &self.copied_from else { return Ok(()) };
+        let path = Path::new(&self.path);
+        file::replace(path, &std::fs::read(source)?, file::Kind::Program).map_err(Failure::writing(path))
+    }
+}
+
+/// Whether `program` is a copy that `install` made of a build other than the running one.
+pub fn is_other_copy(program: &str, home: &Home) -> bool {
+    let running = || std::fs::read(std::env::current_exe().ok()?).ok();
+    Path::new(program) == home.binary()
+        && std::fs::read(program).is_ok_and(|copy| running().is_some_and(|own| own != copy))
 }
 
 /// The path that the user started. A package manager's link outlives the versioned file behind it.
@@ -34,25 +66,14 @@ fn portable(windows_path: &str) -> String {
     }
 }
 
-/// A warning, if the binary lies where it may vanish. A host runs commands unchecked once it has.
-pub fn warning(program: &str) -> Option<String> {
-    let path = Path::new(program);
-    let built = |folder: &Path| {
-        folder.join("CACHEDIR.TAG").exists()
-            || folder.ends_with("target/debug")
-            || folder.ends_with("target/release")
+/// In a temp, cache, package or build folder, as under `npx`, `uvx` or `cargo run`.
+fn may_vanish(program: &Path) -> bool {
+    let is_passing = |folder: &Path| {
+        PASSING_FOLDERS.iter().chain(&["target/debug", "target/release"]).any(|name| folder.ends_with(name))
+            || PASSING_MARKERS.iter().any(|marker| folder.join(marker).exists())
     };
-    let place = if path.ancestors().skip(1).any(built) {
-        "a build folder"
-    } else if path.starts_with(std::env::temp_dir()) {
-        "a temp folder"
-    } else {
-        return None;
-    };
-    Some(format!(
-        "{program} is in {place}. If it vanishes, commands run unchecked. Put the binary in a lasting place \
-         (`cargo install --locked --path .`) and run `forestall install` from there."
-    ))
+    [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()].iter().any(|temp| program.starts_with(temp))
+        || program.ancestors().skip(1).any(is_passing)
 }
 
 #[cfg(test)]
@@ -66,8 +87,12 @@ mod tests {
     }
 
     #[test]
-    fn only_a_passing_place_gets_a_warning() {
-        assert!(warning("/src/forestall/target/release/forestall").unwrap().contains("build folder"));
-        assert_eq!(warning("/usr/local/bin/forestall"), None);
+    fn only_a_passing_place_needs_a_copy() {
+        for folder in
+            ["/src/target/release", "/h/.npm/_npx/1/node_modules/a/bin", "/h/.cache/uv/a/bin", "/tmp/a"]
+        {
+            assert!(may_vanish(&Path::new(folder).join("forestall")), "{folder}");
+        }
+        assert!(!may_vanish(Path::new("/usr/local/bin/forestall")));
     }
 }

@@ -5,7 +5,7 @@ use super::host_parser;
 use crate::cli::helpers::{self, Helper};
 use crate::cli::terminal::{Outcome, say};
 use crate::host::settings::Layout;
-use crate::store::Home;
+use crate::store::{Home, Switch};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,10 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
     }
     say(change.describe(&written));
     if change.helpers.is_empty() {
-        say(format_args!("Your config, log and any saved key stay in {}.", home.folder().display()));
+        say(format_args!(
+            "Your config, log, and any saved key or binary stay in {}.",
+            home.folder().display()
+        ));
     }
     Ok(())
 }
@@ -47,7 +50,7 @@ impl Args {
         for helper in change.helpers.extract_if(.., |helper| self.removes(helper)) {
             // An `"enabled": true` would keep it running in a hook that it shared. Other hosts share rm's switch.
             if helper.name != helpers::RM {
-                change.config.set_off(helper.name, false);
+                change.config.switch(helper.name, Switch::On);
             }
         }
         change.remove_spare_entries()

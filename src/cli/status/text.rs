@@ -1,6 +1,6 @@
 //! The status, for a person.
 
-use super::{HelperStatus, HostStatus, Status};
+use super::{HelperStatus, HostStatus, Pattern, Status};
 use crate::cli::terminal::{BAD, GOOD, HEADING, NOTABLE, local_time, say};
 use crate::guard::wording::one_line;
 use crate::helpers::context::ContextConfig;
@@ -21,12 +21,21 @@ pub fn show(status: &Status) {
 
     say(format_args!("\n{HEADING}Helpers{HEADING:#}"));
     status.helpers.iter().for_each(show_helper);
+    for from_one_file in status.patterns.chunk_by(|one, other| one.file == other.file) {
+        let file = from_one_file.first().map_or("", |pattern| &pattern.file);
+        say(format_args!("\n{HEADING}Patterns{HEADING:#} in {}", one_line(file, MAX_PROBLEM_CHARS)));
+        from_one_file.iter().for_each(show_pattern);
+    }
 
     say(format_args!("\nLanguage       {}", status.lang));
     say(format_args!("Display        {}", status.display));
     match &status.key.source {
         Some(source) => say(format_args!("TypeSafe key   set, in {source}")),
         None => say("TypeSafe key   not set, so nothing is sent to Jev"),
+    }
+    if let Some(copies) = &status.copies {
+        let megabytes = copies.bytes as f64 / f64::from(1 << 20);
+        say(format_args!("Copies         {megabytes:.1} MB, in {}", copies.folder));
     }
     match &status.last_judgment {
         Some(judgment) => {
@@ -53,11 +62,23 @@ fn show_host(host: &HostStatus) {
     for hook in &host.hooks {
         say(format_args!("  {:width$}  {}", hook.event, hook.command));
     }
+    if host.plugin.is_some() && host.plugin != host.settings {
+        say("  The plugin is enabled too. It leaves to these hooks every call that they get.");
+    }
     if let Some(trial) = &host.trial {
-        let (style, verdict) =
-            if trial.ok { (GOOD, "The guard works") } else { (BAD, "The guard is broken") };
+        let (style, verdict) = if trial.ok { (GOOD, "The guard works") } else { (BAD, "The guard is off") };
         say(format_args!("  {style}{verdict}{style:#}: {}.", trial.detail));
     }
+}
+
+fn show_pattern(pattern: &Pattern) {
+    let named = one_line(&pattern.matches.join(", "), MAX_PROBLEM_CHARS);
+    let matches = match pattern.count - pattern.matches.len() {
+        _ if pattern.count == 0 => format!("{NOTABLE}matches nothing here{NOTABLE:#}"),
+        0 => format!("matches {named}"),
+        more => format!("matches {named} and {more} more"),
+    };
+    say(format_args!("  {:12} {}  {matches}", pattern.list, one_line(&pattern.pattern, MAX_PROBLEM_CHARS)));
 }
 
 fn show_helper(helper: &HelperStatus) {

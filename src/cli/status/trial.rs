@@ -5,11 +5,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::cli::child;
 use crate::host::settings::{Invocation, Layout, TIMEOUT_SECONDS};
-use crate::store::KEY_VARIABLE;
+use crate::store::{Home, KEY_VARIABLE, RmConfig};
 
 const SAMPLE_FILE: &str = "forestall-sample.txt";
 
@@ -19,12 +19,15 @@ pub struct Trial {
     pub detail: String,
 }
 
-pub fn run(host: &Layout, hook: &Invocation) -> Trial {
+pub fn run(host: &Layout, hook: &Invocation, config: &RmConfig) -> Trial {
     let program = &hook.program;
     let failed = |what: String| Trial { ok: false, detail: format!("{program} {what}") };
-    match answer(host, hook) {
+    match answer(host, hook, config) {
         Ok((true, answer)) if stops_the_delete(&answer) => {
             Trial { ok: true, detail: "the registered command stopped a sample delete".into() }
+        }
+        Ok((true, _)) if !config.disposable.is_empty() => {
+            failed("let a sample delete through; rm.disposable may match everything".into())
         }
         Ok((true, _)) => failed("let a sample delete through".into()),
         Ok((false, _)) => failed("exited with an error".into()),
@@ -35,16 +38,21 @@ pub fn run(host: &Layout, hook: &Invocation) -> Trial {
 }
 
 /// Whether the hook exited 0, and what it printed.
-fn answer(host: &Layout, hook: &Invocation) -> io::Result<(bool, Value)> {
+fn answer(host: &Layout, hook: &Invocation, config: &RmConfig) -> io::Result<(bool, Value)> {
     let scratch = tempfile::tempdir().map_err(io::Error::other)?;
     let project = scratch.path().join("project");
     std::fs::create_dir(&project)?;
     std::fs::write(project.join(SAMPLE_FILE), "Work that git has never seen.\n")?;
+    // A folder of its own keeps the trial out of the user's log and store of copies, and away from Jev.
+    let home = Home::at(scratch.path().join("data"));
+    std::fs::create_dir(home.folder())?;
+    std::fs::write(home.config_file(), json!({ "rm": { "disposable": config.disposable } }).to_string())?;
 
     let mut command = Command::new(&hook.program);
-    command.args(&hook.args).current_dir(&project);
-    // A project is never temp. A folder of its own keeps the trial out of the user's log, and away from Jev.
-    command.env("CLAUDE_PROJECT_DIR", &project).env("FORESTALL_HOME", scratch.path().join("data"));
+    // The plugin would leave the call to an installed hook, which is not the one on trial.
+    command.args(hook.args.iter().filter(|argument| *argument != "--plugin")).current_dir(&project);
+    // A project is never temp.
+    command.env("CLAUDE_PROJECT_DIR", &project).env("FORESTALL_HOME", home.folder());
     command.env_remove(KEY_VARIABLE);
     let payload = (host.sample)(&format!("rm {SAMPLE_FILE}"), &project).to_string();
     let (status, output) =

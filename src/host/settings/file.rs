@@ -43,14 +43,16 @@ impl SettingsFile {
         Self::read_in(&folder, layout)
     }
 
+    /// The values in a settings file that is only read.
+    pub fn values_in(path: &Path, syntax: Syntax) -> Result<Object, ReadError> {
+        json::parse(path, &as_json(&text::read(path)?.unwrap_or_default(), syntax))
+    }
+
     fn read_in(folder: &Path, layout: &Layout) -> Result<Self, Error> {
         let path = folder.join(layout.file);
         let bytes = text::read_bytes(&path)?;
         let text = text::decode(&path, bytes.as_deref().unwrap_or_default())?;
-        let json = match layout.syntax {
-            Syntax::Json => text.clone(),
-            Syntax::JsonWithComments => comments::blank(&text),
-        };
+        let json = as_json(&text, layout.syntax);
         let object = json::parse(&path, &json)?;
         let goes_when_empty = layout.version.is_some() && !path.is_symlink();
         Ok(Self { path, object, backups: folder.join("backups"), bytes, text, json, goes_when_empty })
@@ -94,6 +96,13 @@ impl SettingsFile {
         let path = self.backups.join(format!("{name}.{now}-before-forestall"));
         file::sweep_drafts_beside(&path);
         file::copy_to_new(&self.path, &path).map_err(|source| Error::Write { path, source })
+    }
+}
+
+fn as_json(text: &str, syntax: Syntax) -> String {
+    match syntax {
+        Syntax::Json => text.to_owned(),
+        Syntax::JsonWithComments => comments::blank(text),
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Registered {
     pub invocation: Invocation,
     /// The matcher that it sits under, which the user may have changed.
     pub matcher: Option<String>,
+    /// What the user added to it that keeps it from stopping a command.
+    pub weakness: Option<&'static str>,
 }
 
 impl Layout {
@@ -21,12 +23,10 @@ impl Layout {
         for event in self.events {
             let list = settings.get("hooks").and_then(|hooks| hooks.get(event.name)?.as_array());
             for item in list.into_iter().flatten() {
-                let ours = self.entries(item).iter().filter_map(Invocation::of_entry).filter(is_our_hook);
-                let matcher = matcher_of(item).map(str::to_owned);
-                found.extend(ours.map(|invocation| Registered {
-                    event,
-                    invocation,
-                    matcher: matcher.clone(),
+                found.extend(self.entries(item).iter().filter_map(|entry| {
+                    let invocation = Invocation::of_entry(entry).filter(is_our_hook)?;
+                    let matcher = matcher_of(item).map(str::to_owned);
+                    Some(Registered { event, invocation, matcher, weakness: weakness(entry) })
                 }));
             }
         }
@@ -144,6 +144,13 @@ fn point_at(entry: &mut Value, wanted: &Value) {
 
 fn matcher_of(item: &Value) -> Option<&str> {
     item.get("matcher")?.as_str().filter(|matcher| !matcher.is_empty())
+}
+
+fn weakness(entry: &Value) -> Option<&'static str> {
+    match entry.get("async") {
+        Some(Value::Bool(true)) => Some("the guard's entry has `async`, so commands do not wait for it"),
+        _ => entry.get("if").map(|_| "the guard's entry has an `if`, so it sees only some commands"),
+    }
 }
 
 fn is_our_hook(invocation: &Invocation) -> bool {

@@ -4,7 +4,11 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
+use super::document::{items, member, same_key};
 use crate::store::json::Object;
+
+const DEFAULT_APPLIES: &str = "; the default applies";
+const IS_IGNORED: &str = "; it is ignored";
 
 /// A helper's part of the config. The defaults and the checks live in [`Section::read`] alone.
 pub trait Section: Sized {
@@ -22,6 +26,13 @@ pub trait Section: Sized {
 /// Something in a config file that is ignored, for `status` to name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem(pub String);
+
+impl Problem {
+    /// What is wrong, without what follows from it.
+    pub fn fault(&self) -> &str {
+        self.0.trim_end_matches(DEFAULT_APPLIES).trim_end_matches(IS_IGNORED)
+    }
+}
 
 /// What reading found, beside the typed result.
 #[derive(Debug, Default)]
@@ -81,19 +92,35 @@ impl<'a> Fields<'a> {
         self.in_force(key, value)
     }
 
-    /// A list of texts. A wrong item is dropped, and the others still count.
+    /// A list of texts, or one text. A wrong item is dropped, and the others still count.
     pub fn list(&mut self, key: &str) -> Vec<String> {
-        let items = self.get(key, "a list, such as [\"data/\"]", Value::as_array);
+        self.list_of(key, "", |_| true)
+    }
+
+    /// A list that holds only what `accepts` does. `objection` is said of any other text.
+    pub fn list_of(
+        &mut self,
+        key: &str,
+        objection: impl std::fmt::Display,
+        accepts: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
         let mut texts = Vec::new();
-        for item in items.into_iter().flatten() {
-            match non_blank(item) {
-                Some(text) => texts.push(text),
-                None => {
-                    self.problem(key, format_args!("holds {item}, which is not a pattern and is ignored"))
-                }
+        for item in self.get(key, "a list", Some).map(items).unwrap_or_default() {
+            match item.as_str().filter(|text| !text.trim().is_empty()).map(|text| text.trim_matches(' ')) {
+                Some(text) if accepts(text) => texts.push(text.to_owned()),
+                Some(_) => self.problem(key, format_args!("holds {item}, {objection}{IS_IGNORED}")),
+                None => self.problem(key, format_args!("holds {item}, which is not a pattern{IS_IGNORED}")),
             }
         }
         self.in_force(key, texts)
+    }
+
+    /// A moment, such as `2026-01-31T09:30:00Z`.
+    pub fn time(&mut self, key: &str) -> Option<jiff::Timestamp> {
+        let time =
+            self.get(key, "a time, such as \"2026-01-31T09:30:00Z\"", |value| value.as_str()?.parse().ok());
+        self.in_force(key, time.as_ref().map(jiff::Timestamp::to_string));
+        time
     }
 
     pub fn choice<T: Copy + PartialEq>(&mut self, key: &str, default: T, names: &[(&str, T)]) -> T {
@@ -106,9 +133,12 @@ impl<'a> Fields<'a> {
         let expected = std::fmt::from_fn(|f| {
             write!(f, "one of {}", Value::from_iter(names.iter().map(|(name, _)| *name)))
         });
-        let &(name, value) = self.get(key, expected, |value| names.iter().find(|(name, _)| value == name))?;
-        self.in_force(key, name);
-        Some(value)
+        let named = |value: &Value| {
+            names.iter().find(|(name, _)| value.as_str().is_some_and(|text| same_key(text, name)))
+        };
+        let chosen = self.get(key, expected, named);
+        self.in_force(key, chosen.map(|(name, _)| *name));
+        chosen.map(|(_, value)| *value)
     }
 
     /// Reads the object under `key`, or an empty one.
@@ -142,8 +172,8 @@ impl<'a> Fields<'a> {
 
     pub(super) fn name_unknown_keys(&mut self) {
         for key in self.object.into_iter().flat_map(Object::keys) {
-            if self.inspection.is_some() && !self.known.contains(key) {
-                self.problem(key, "is not a setting here, and is ignored");
+            if self.inspection.is_some() && !self.known.iter().any(|known| same_key(known, key)) {
+                self.problem(key, format_args!("is not a setting here{IS_IGNORED}"));
             }
         }
     }
@@ -155,10 +185,10 @@ impl<'a> Fields<'a> {
         convert: impl FnOnce(&'a Value) -> Option<T>,
     ) -> Option<T> {
         self.accept(key);
-        let value = self.object?.get(key).filter(|value| !value.is_null())?;
+        let value = member(self.object?, key).filter(|value| !value.is_null())?;
         let converted = convert(value);
         if converted.is_none() {
-            self.problem(key, format_args!("is {value}, but should be {expected}; the default applies"));
+            self.problem(key, format_args!("is {value}, but should be {expected}{DEFAULT_APPLIES}"));
         }
         converted
     }

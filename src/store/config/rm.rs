@@ -1,12 +1,9 @@
-//! The delete guard's settings, from the user's config and from a project.
+//! The guard's settings: `rm`.
 
-use std::path::Path;
-
-use super::{Fields, Inspection, KeepConfig, Problem, Section};
-use crate::store::json;
-use crate::store::text::{self, ReadError};
-
-pub const PROJECT_FILE: &str = ".forestall.json";
+use super::document::same_key;
+use super::{Fields, KeepConfig, Section};
+use crate::effect::ResourceKind;
+use crate::store::text::ReadError;
 
 /// The answer to a delete whose target cannot be worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +52,7 @@ impl Section for RmConfig {
             recoverable: fields.flag("recoverable", true),
             session_made: fields.flag("sessionMade", true),
             unresolved: fields.choice("unresolved", OnUnresolved::Deny, &answers),
-            resources: fields.list("resources"),
+            resources: read_resources(fields),
             keep: fields.object("keep", KeepConfig::read),
             broken: None,
         }
@@ -68,39 +65,9 @@ impl Default for RmConfig {
     }
 }
 
-/// The patterns that a project adds to `rm.protect`.
-///
-/// A repository may be anyone's, so its file can only tighten: no other key counts, and `!` patterns,
-/// which would cancel the user's own, are dropped.
-pub fn project_protect(path: &Path, bytes: &[u8]) -> Result<Vec<String>, ReadError> {
-    let object = json::parse(path, &text::decode(path, bytes)?)?;
-    Ok(read_project(&mut Fields::new(Some(&object), None)))
-}
-
-/// What is ignored in a project's file.
-pub fn project_problems(project_dir: &Path) -> Vec<Problem> {
-    let path = project_dir.join(PROJECT_FILE);
-    let object = match json::read(&path) {
-        Ok(object) => object,
-        Err(error) => return vec![Problem(format!("{error}; it protects nothing until that is mended"))],
-    };
-    let mut inspection = Inspection::default();
-    read_project(&mut Fields::new(Some(&object), Some(&mut inspection)));
-    inspection.problems.iter().map(|Problem(what)| Problem(format!("{}: {what}", path.display()))).collect()
-}
-
-fn read_project(fields: &mut Fields<'_>) -> Vec<String> {
-    fields.accept("version");
-    let patterns = fields.object("rm", |rm| {
-        // One pattern a line, so that a line break cannot hide a `!`.
-        let listed = rm.list("protect");
-        let lines = listed.iter().flat_map(|pattern| pattern.lines()).map(str::to_owned);
-        let (negated, patterns): (Vec<_>, Vec<_>) = lines.partition(|pattern| pattern.starts_with('!'));
-        for pattern in negated {
-            rm.problem("protect", format_args!("holds {pattern:?}, but a project can only add protection"));
-        }
-        patterns
-    });
-    fields.name_unknown_keys();
-    patterns
+fn read_resources(fields: &mut Fields<'_>) -> Vec<String> {
+    let names = ResourceKind::ALL.map(ResourceKind::name);
+    let objection = std::fmt::from_fn(|f| write!(f, "which is not one of {}", names.join(", ")));
+    let listed = fields.list_of("resources", objection, |text| names.iter().any(|name| same_key(name, text)));
+    listed.iter().map(|name| name.to_ascii_lowercase()).collect()
 }

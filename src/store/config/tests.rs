@@ -32,7 +32,7 @@ fn no_file_gives_the_defaults() {
         broken: None,
     };
     assert_eq!((&config.rm, config.display), (&expected, Display::Mod));
-    assert_eq!(config.general_problems([]), []);
+    assert_eq!(config.inspect_general([]).problems, []);
 }
 
 #[test]
@@ -40,27 +40,38 @@ fn a_wrong_value_costs_only_itself_and_is_named() {
     let config = Config::of(json!({
         "lang": "ko", "display": "top", "colour": 1,
         "rm": {
-            "enabled": "false", "throwawayYes": 80, "maxDirFiles": 1e2, "protect": ["data/", 3],
+            "enabled": "false", "throwawayYes": 80, "maxDirFiles": 1e2, "protect": ["data/", " "], "resources": ["Disk", "db"],
             "unresolved": "ask", "recoverble": true,
         },
     }));
     let (protect, unresolved) = (vec!["data/".to_owned()], OnUnresolved::Ask);
-    assert_eq!(config.rm, RmConfig { max_dir_files: 100, protect, unresolved, ..RmConfig::default() });
+    assert_eq!(
+        config.rm,
+        RmConfig {
+            resources: vec!["disk".into()],
+            max_dir_files: 100,
+            protect,
+            unresolved,
+            ..RmConfig::default()
+        }
+    );
     assert_eq!((config.lang(), config.display), (Lang::Ko, Display::Mod));
     assert_eq!(
         texts(config.inspect::<RmConfig>().problems),
         [
             "rm.enabled is \"false\", but should be true or false; the default applies",
             "rm.throwawayYes is 80, but should be a number from 0 to 1; the default applies",
-            "rm.protect holds 3, which is not a pattern and is ignored",
-            "rm.recoverble is not a setting here, and is ignored",
+            "rm.protect holds \" \", which is not a pattern; it is ignored",
+            "rm.resources holds \"db\", which is not one of database, volume, disk, infrastructure, storage, cluster, \
+             repository, remote-files; it is ignored",
+            "rm.recoverble is not a setting here; it is ignored",
         ]
     );
     assert_eq!(
-        texts(config.general_problems(["rm"])),
+        texts(config.inspect_general(["rm"]).problems),
         [
             r#"display is "top", but should be one of ["mod","statusline","message"]; the default applies"#,
-            "colour is not a setting here, and is ignored",
+            "colour is not a setting here; it is ignored",
         ]
     );
 }
@@ -69,7 +80,7 @@ fn a_wrong_value_costs_only_itself_and_is_named() {
 fn a_helper_is_on_while_installed_unless_switched() {
     let on = |json: Value, installed: &[&str]| {
         let config =
-            Config::new(Config::of(json).object, installed.iter().map(|&name| name.into()).collect());
+            Config { installed: installed.iter().map(|&name| name.into()).collect(), ..Config::of(json) };
         ["rm", "context", "verify"].map(|helper| config.is_on(helper))
     };
     assert_eq!(on(json!({}), &[]), [true, true, false]);
@@ -83,24 +94,35 @@ fn a_write_keeps_unknown_keys_and_only_changed_values() {
     let (_folder, home) =
         home_with(r#"{"later": {"x": 1}, "rm": {"jev": false}, "context": {"enabled": false}}"#);
     let mut config = Config::load(&home);
-    config.set_off("rm", true);
-    config.set_off("context", false);
+    config.switch("rm", Switch::Off);
+    config.switch("context", Switch::On);
     assert!(!config.rm.enabled);
-    config.save(&home).unwrap();
+    config.save().unwrap();
     assert_eq!(
-        Value::Object(json::read(&home.config_file()).unwrap()),
+        Value::Object(crate::store::json::read(&home.config_file()).unwrap()),
         json!({ "version": 2, "later": { "x": 1 }, "rm": { "jev": false, "enabled": false } })
     );
 }
 
 #[test]
-fn a_broken_file_is_named_and_kept_when_replaced() {
+fn a_broken_file_is_named_and_never_replaced() {
     let (_folder, home) = home_with("{\n  \"lang\": ko\n}");
-    let config = Config::load(&home);
+    let mut config = Config::load(&home);
     assert!(config.rm.enabled);
-    assert!(texts(config.general_problems([]))[0].contains("config.json, line 2: not valid JSON"));
-    let aside = config.save(&home).unwrap().unwrap();
-    assert_eq!(std::fs::read_to_string(aside).unwrap(), "{\n  \"lang\": ko\n}");
+    assert!(config.rm.broken.as_ref().unwrap().to_string().contains("config.json, line 2: not valid JSON"));
+    config.switch("rm", Switch::Off);
+    assert!(config.save().is_err());
+    assert_eq!(std::fs::read_to_string(home.config_file()).unwrap(), "{\n  \"lang\": ko\n}");
+}
+
+#[test]
+fn a_pause_ends_by_itself() {
+    let is_on = |hours| {
+        let mut config = Config::of(json!({ "rm": { "enabled": false } }));
+        config.switch("rm", Switch::OffUntil(Timestamp::now() + jiff::SignedDuration::from_hours(hours)));
+        config.rm.enabled
+    };
+    assert_eq!([is_on(1), is_on(-1)], [false, true]);
 }
 
 #[test]
@@ -115,22 +137,21 @@ fn the_old_default_thresholds_count_as_unset() {
     });
     let (_folder, home) = home_with(&old.to_string());
     let expected = json!({ "lang": "ko", "context": { "compactMinTokens": 300000 } });
-    assert_eq!(Value::Object(Config::load(&home).object), expected);
+    assert_eq!(Value::Object(Config::load(&home).document.object), expected);
 
     let chosen = json!({ "version": 2, "lang": "ko", "context": { "minTokens": 100000 } });
     let mut config = Config::of(json!({ "lang": "en" }));
-    config.adopt(Config::of(chosen).object);
-    assert_eq!((config.lang(), &config.object["context"]["minTokens"]), (Lang::En, &json!(100000)));
+    config.adopt(Config::of(chosen).document.object);
+    assert_eq!((config.lang(), &config.document.object["context"]["minTokens"]), (Lang::En, &json!(100000)));
 }
 
 #[test]
 fn a_project_can_only_add_protection() {
-    let project = tempfile::tempdir().unwrap();
     let file = json!({
         "lang": "ko",
         "rm": { "enabled": false, "disposable": ["*"], "protect": ["data/", "!.env", "a\n!b"] },
     });
-    std::fs::write(project.path().join(".forestall.json"), format!("\u{feff}{file}")).unwrap();
-    assert_eq!(project_protect(Path::new("f"), file.to_string().as_bytes()).unwrap(), ["data/", "a"]);
-    assert_eq!(project_problems(project.path()).len(), 5);
+    let (path, text) = (Path::new("f"), file.to_string());
+    assert_eq!(project_protect(path, text.as_bytes()).unwrap(), ["data/"]);
+    assert_eq!(inspect_project(&Document::parse(path, text).unwrap()).problems.len(), 5);
 }

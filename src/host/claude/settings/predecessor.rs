@@ -14,7 +14,8 @@ pub const NAME: &str = "claude-jev-advisor";
 /// Its data folder, whose files have the same names as ours.
 pub fn data() -> Option<Home> {
     // It does not know `CLAUDE_CONFIG_DIR`, but its folder may have been moved there with the rest.
-    let folders = [claude_folder(), std::env::home_dir().map(|home| home.join(".claude"))];
+    let folders =
+        [claude_folder(), crate::world::name_service::home_folder().map(|home| home.join(".claude"))];
     folders.into_iter().flatten().map(|folder| folder.join(NAME)).find(|folder| folder.is_dir()).map(Home::at)
 }
 
