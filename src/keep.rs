@@ -26,8 +26,8 @@ mod tests;
 mod whose;
 
 pub use call::{Call, Item, Kept, What};
-pub use checkpoint::{Checkpoint, Moment, Source};
-pub use entry::{Body, Entry, Fate, Loss, LossKind, Node, Occasion, Record, Saved, Why};
+pub use checkpoint::{Moment, Source};
+pub use entry::{Body, Entry, Fate, LossKind, Node, Occasion, Record, Why};
 pub use forget::Forgotten;
 pub use gone::Gone;
 pub use history::{History, Selection};
@@ -37,11 +37,18 @@ pub use store::Store;
 pub use whose::Whose;
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use crate::store::KeepConfig;
 use crate::world::World;
+use crate::world::disk::Kind;
 use crate::world::path::AbsPath;
 use crate::world::rules::Rules;
+
+/// A time limit. Tests get far more, so that a busy machine does not decide what they see.
+const fn limit(milliseconds: u64) -> Duration {
+    Duration::from_millis(if cfg!(test) { 100 * milliseconds } else { milliseconds })
+}
 
 /// Why something was not copied in full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +92,10 @@ impl<'a> Keeper<'a> {
 
     fn call_bytes(&self) -> u64 {
         (self.config.call_mb as u64).saturating_mul(1 << 20)
+    }
+
+    fn is_tools_output(&self, path: &AbsPath, kind: Kind) -> bool {
+        self.world.is_generated(path, kind) || self.world.is_build_output(path, kind)
     }
 
     /// The store's folder, spelled as the paths that it is compared with are.

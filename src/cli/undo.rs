@@ -195,7 +195,10 @@ impl Undo<'_> {
             (Wanted::Entry(id), _) => {
                 self.keeper.forget_entry(*id)?.ok_or_else(|| Failure(self.words.no_entry(*id)))?
             }
-            (Wanted::Paths(paths), _) => self.keeper.forget_paths(&paths.concat())?,
+            // Not where a link leads: that may be a whole folder of other work.
+            (Wanted::Paths(paths), _) => self.keeper.forget_paths(&Vec::from_iter(
+                paths.iter().flat_map(|spellings| spellings.iter().take(2)).cloned(),
+            ))?,
         };
         say(self.words.forgot(count));
         Ok(())

@@ -11,13 +11,13 @@ use super::gather::{Gathered, NODE_BYTES};
 use super::prune::{Need, Rank};
 use super::repository::{Doomed, Reach};
 use super::store::{Flush, Part, Visit};
-use super::{Keeper, NoCopy};
+use super::{Explained, Keeper, NoCopy};
 use crate::effect::GitRecord;
 use crate::world::path::AbsPath;
 
-const TIME_FOR_COPYING: Duration = Duration::from_secs(2);
+const TIME_FOR_COPYING: Duration = super::limit(2000);
 /// Nobody should wait long for a copy of what a tool can make again.
-const TIME_FOR_GENERATED: Duration = Duration::from_millis(200);
+const TIME_FOR_GENERATED: Duration = super::limit(200);
 const MAX_TEXT_CHARS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,6 +52,25 @@ pub struct Kept {
     pub id: Option<u64>,
     /// One for each item, in their order.
     pub answers: Vec<Result<(), NoCopy>>,
+}
+
+impl Item {
+    /// What a call moves onto these items. Undoing `mv a b` puts the old `b` where `a` now is, so it must bring `a` back too.
+    pub fn moved_onto(items: &[Self], moves: &[Explained]) -> Vec<Self> {
+        let path =
+            |item: &Self| if let What::Path { path, .. } = &item.what { Some(path.clone()) } else { None };
+        let lost: HashSet<_> = items.iter().filter(|_| !moves.is_empty()).filter_map(path).collect();
+        let sources = moves.iter().filter(|moved| {
+            moved.moved_to.as_ref().is_some_and(|to| lost.contains(to)) && !lost.contains(&moved.path)
+        });
+        // The move loses none of their bytes, so they are copied only if they fit.
+        let item = |moved: &Explained| Self {
+            what: What::Path { path: moved.path.clone(), spared: Vec::new() },
+            loss: LossKind::Delete,
+            why: Why::Generated,
+        };
+        sources.map(item).collect()
+    }
 }
 
 /// What is to be copied for one item.
@@ -145,6 +164,7 @@ impl Keeper<'_> {
             (What::Path { path, spared }, None) => {
                 let mut files = self.gather(path, spared, item.why, deadline);
                 self.lean_on_git(&mut files, &|path| doomed.has_path(path), deadline);
+                self.shed_generated(&mut files, deadline);
                 (files, Reach::default())
             }
             (What::Git { root, record }, _) => {

@@ -46,7 +46,7 @@ pub enum Fate {
     /// Only the disk can tell whether it happened.
     Open,
     Happened,
-    /// The call asked, and its turn ended with nothing lost.
+    /// The call's turn ended with nothing lost.
     Declined,
     Undone,
     /// `undo` brought back what it could, and the rest has no sound copy.
@@ -104,9 +104,10 @@ pub enum Body {
         to_folder: bool,
     },
     File(Hash),
-    /// A file that the repository at `root` holds as `blob`.
+    /// A file of the work tree at `root` that git holds as `blob`. `git_dir` outlives a linked work tree.
     Committed {
         root: AbsPath,
+        git_dir: AbsPath,
         blob: String,
     },
     /// A file, or a whole folder, of which there is no copy.

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use super::Keeper;
 use super::blobs::Hash;
-use super::entry::{Body, Entry, Fate, LossKind, Node, Occasion};
-use super::files::{self, Time};
+use super::entry::{Body, Entry, Fate, Loss, LossKind, Node, Occasion};
+use super::files::{self, TICK, Time};
 use super::store::Part;
 use crate::world::disk::{self, Kind};
 use crate::world::path::AbsPath;
 
 /// Up to so many entries are quicker to try by name than to list.
 const MAX_TRIED: u64 = 256;
-const TIME_FOR_SETTLING: Duration = Duration::from_millis(100);
+const TIME_FOR_SETTLING: Duration = super::limit(100);
 
 /// Is something else at the node's path now, or nothing?
 pub fn differs(node: &Node) -> bool {
@@ -48,16 +48,21 @@ impl<'a> SeenLater<'a> {
         }
     }
 
-    pub fn was_lost(&self, node: &Node, kind: LossKind) -> bool {
+    /// `kept` is when the node was copied.
+    pub fn was_lost(&self, node: &Node, kind: LossKind, kept: Time) -> bool {
+        let now = files::look(&node.path).ok().map(|(_, stat)| stat);
+        let is_untouched = now == Some(node.stat) && node.stat.changed.plus(TICK) < kept;
         // A delete leaves no file behind, so one that is still there was only edited since.
         let survived = || {
             kind == LossKind::Delete
                 && node.stat.born.is_some()
                 && node.body != Body::NotCopied
-                && files::look(&node.path)
-                    .is_ok_and(|(_, stat)| stat.is_same_file(&node.stat) && stat.inode != 0)
+                && now.is_some_and(|stat| stat.is_same_file(&node.stat) && stat.inode != 0)
         };
-        !self.0.contains(&(&node.path, node.stat.changed, node.stat.size)) && !survived() && differs(node)
+        !is_untouched
+            && !self.0.contains(&(&node.path, node.stat.changed, node.stat.size))
+            && !survived()
+            && differs(node)
     }
 }
 
@@ -73,21 +78,32 @@ impl Keeper<'_> {
     }
 
     pub(super) fn has_happened(&self, entry: &Entry, later: &SeenLater) -> bool {
-        entry.losses.iter().any(|loss| loss.saved.nodes().iter().any(|node| later.was_lost(node, loss.kind)))
+        entry
+            .losses
+            .iter()
+            .any(|loss| loss.saved.nodes().iter().any(|node| later.was_lost(node, loss.kind, entry.at)))
             || entry.git_copies().any(|copy| !self.is_in_place(copy))
     }
 
-    /// Records how the session's asks ended, while only the agent has been at work. Gives the entries from `first` on.
+    /// Records how the session's calls ended, before the person changes anything. Gives the entries from `first` on.
     pub(super) fn settle_turn(&self, session: &str, first: u64) -> Vec<Entry> {
-        let Ok(visit) = self.store.enter(Instant::now() + TIME_FOR_SETTLING) else {
+        let deadline = Instant::now() + TIME_FOR_SETTLING;
+        let Ok(visit) = self.store.enter(deadline) else {
             return self.entries_since(first);
         };
         let entries = self.entries_since(first);
         let mut later = SeenLater::default();
-        for entry in entries.iter().rev() {
-            if entry.asked() && entry.fate == Fate::Open && entry.session.as_deref() == Some(session) {
+        for entry in entries.iter().rev().take_while(|_| Instant::now() < deadline) {
+            let is_open = entry.fate == Fate::Open && entry.session.as_deref() == Some(session);
+            // The host has prompts of its own, so a call that we let pass may be declined too. But it may also still be
+            // running in the background, and a delete shows on the disk whenever it happens.
+            let may_come_later = |loss: &Loss| matches!(loss.kind, LossKind::Delete | LossKind::Shred);
+            let can_tell = matches!(entry.occasion, Occasion::Call { asked, .. } if asked || !entry.losses.iter().any(may_come_later));
+            if is_open && can_tell {
                 let fate = if self.has_happened(entry, &later) { Fate::Happened } else { Fate::Declined };
-                drop(visit.update(&Entry { fate, ..entry.clone() }));
+                if entry.asked() || fate == Fate::Declined {
+                    drop(visit.update(&Entry { fate, ..entry.clone() }));
+                }
             }
             later.add(entry);
         }

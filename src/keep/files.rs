@@ -11,6 +11,9 @@ use crate::world::disk::real::native;
 use crate::world::mark;
 use crate::world::path::AbsPath;
 
+/// File times tick coarsely, so a file that changed this shortly before a look may change again and look the same.
+pub const TICK: Duration = Duration::from_millis(20);
+
 /// Nanoseconds since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Time(pub i64);

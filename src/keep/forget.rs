@@ -1,12 +1,13 @@
 //! Removes copies for good: when the person says so, and once a `shred` has run.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::time::{Duration, Instant};
 
 use super::Keeper;
 use super::entry::{Entry, Fate, GitCopy, LossKind, Node, Saved};
-use super::fate::SeenLater;
+use super::fate::{SeenLater, differs};
 use super::prune::Thoroughly;
 use super::store::{Part, Visit};
 use crate::world::path::AbsPath;
@@ -54,9 +55,22 @@ impl Keeper<'_> {
             return Ok(None);
         }
         let visit = self.store.enter_alone(Instant::now() + PATIENCE)?;
-        let forgotten = Forgotten(self.store.entry(id).as_ref().map_or(0, count));
+        let entry = self.store.entry(id).ok();
         self.store.remove(&self.store.entry_file(id))?;
-        self.sweep(visit, Thoroughly::Yes).map(|()| Some(forgotten))
+        // The turn's checkpoint holds the same versions, and the next would move them to an entry.
+        let versions: HashSet<_> =
+            entry.iter().flat_map(Entry::nodes).filter_map(|node| Some((&node.path, node.hash()?))).collect();
+        for mut listing in self.store.holdings()?.listings {
+            let before = listing.files.len();
+            listing.files.retain(|file| {
+                file.item.hash().is_none_or(|hash| !versions.contains(&(&file.item.path, hash)))
+                    || !differs(&file.item)
+            });
+            if listing.files.len() < before {
+                self.store.put_record(&self.store.listing_file(&listing.root), &listing)?;
+            }
+        }
+        self.sweep(visit, Thoroughly::Yes).map(|()| Some(Forgotten(entry.as_ref().map_or(0, count))))
     }
 
     pub fn forget_paths(&self, paths: &[AbsPath]) -> io::Result<Forgotten> {
@@ -141,7 +155,7 @@ impl Keeper<'_> {
         let shreds = entry.losses.iter().filter(|loss| loss.kind == LossKind::Shred);
         let (done, waiting): (Vec<&Node>, Vec<&Node>) = shreds
             .flat_map(|loss| loss.saved.nodes())
-            .partition(|node| later.was_lost(node, LossKind::Shred));
+            .partition(|node| later.was_lost(node, LossKind::Shred, entry.at));
         if !done.is_empty() {
             let targets =
                 Targets { paths: done.iter().map(|node| &node.path).collect(), files: done, up_to: id };

@@ -3,14 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
+use super::blobs::SMALL;
 use super::entry::{Body, Node, Why};
+use super::repository::committed_blob;
 use super::{Keeper, NoCopy, files};
 use crate::world::disk::{self, Kind};
-use crate::world::git::{FileState, Status};
+use crate::world::git::FileState;
 use crate::world::path::AbsPath;
 
 /// Below this, committed files are copied like any other: that is quicker than asking git, and outlives the repository.
-const WORTH_ASKING_GIT: u64 = 4 << 20;
+const WORTH_ASKING_GIT: u64 = 16 << 20;
+/// No more could be copied in a call's time, and the list must not fill the memory.
+const MAX_NODES: usize = 200_000;
 /// What a node adds to the store besides its contents.
 pub const NODE_BYTES: u64 = 256;
 
@@ -122,8 +126,8 @@ impl Keeper<'_> {
                     continue;
                 }
                 bytes = bytes.saturating_add(stat.size);
-                // git holds none of it, so there is no need to see the rest.
-                if why == Why::Generated && bytes > self.call_bytes() {
+                // Of other folders, git may hold enough to make the rest fit.
+                if why == Why::Generated && bytes > self.call_bytes() || gathered.nodes.len() > MAX_NODES {
                     return Err(NoCopy::TooLarge);
                 }
                 pending.extend((kind == Kind::Folder).then(|| node.path.clone()));
@@ -131,6 +135,27 @@ impl Keeper<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A folder of work must not go without a copy because of the logs and caches in it.
+    pub(super) fn shed_generated(&self, gathered: &mut Gathered, deadline: Instant) {
+        // Such a folder is here because it is protected, or is itself what may go.
+        let is_all_output = |top: &Node| self.is_tools_output(&top.path, Kind::Folder);
+        if gathered.bytes() <= self.call_bytes() || gathered.nodes.first().is_none_or(is_all_output) {
+            return;
+        }
+        let mut shed = HashSet::new();
+        for node in gathered.nodes.iter().skip(1).take_while(|_| Instant::now() < deadline) {
+            let kind = if node.body == Body::Folder { Kind::Folder } else { Kind::File };
+            let is_worth_a_look = (kind == Kind::Folder || node.stat.size > SMALL)
+                && !node.path.names().any(|name| name == ".git");
+            if shed.contains(&node.path.join(".."))
+                || is_worth_a_look && self.is_tools_output(&node.path, kind)
+            {
+                shed.insert(node.path.clone());
+            }
+        }
+        gathered.nodes.retain(|node| !shed.contains(&node.path));
     }
 
     /// Where there is much to copy, notes which blob holds each committed file. `is_doomed` tells what the call destroys.
@@ -144,37 +169,34 @@ impl Keeper<'_> {
         if gathered.bytes() <= WORTH_ASKING_GIT.min(self.call_bytes()) {
             return;
         }
-        let mut statuses: HashMap<AbsPath, Option<(AbsPath, Status)>> = HashMap::new();
-        let mut last_folder: Option<(AbsPath, Option<AbsPath>)> = None;
+        let mut statuses = HashMap::new();
+        let mut repositories = HashMap::new();
         let Gathered { nodes, left_out, .. } = gathered;
-        for node in nodes.iter_mut().filter(|node| Gathered::is_wanted(left_out, node)) {
-            if Instant::now() > deadline {
-                return;
-            }
-            let folder = node.path.join("..");
-            if last_folder.as_ref().is_none_or(|(last, _)| *last != folder) {
-                let repository = self.world.git.repository_at(&folder).ok().flatten();
-                let lasting =
-                    repository.filter(|repository| !is_doomed(&repository.common_dir().join("objects")));
-                let root = lasting.map(|repository| {
-                    let root = repository.root().clone();
-                    let scope = if root.is_within(&top) { &root } else { &top };
-                    let status = || Some((root.clone(), repository.status(scope).ok()?));
-                    statuses.entry(root.clone()).or_insert_with(status);
-                    root
-                });
-                last_folder = Some((folder, root));
-            }
-            let known = last_folder.as_ref().and_then(|(_, root)| statuses.get(root.as_ref()?)?.as_ref());
-            if let Some((root, status)) = known
-                && let Some(blob) = super::repository::committed_blob(root, status, &node.path)
+        let wanted = nodes.iter_mut().filter(|node| Gathered::is_wanted(left_out, node));
+        for node in wanted.take_while(|_| Instant::now() < deadline) {
+            let lasting = |folder: &AbsPath| {
+                let repository = self.world.git.repository_at(folder).ok()??;
+                (!is_doomed(&repository.common_dir().join("objects"))).then_some(repository)
+            };
+            let Some(repository) = repositories.entry(node.path.join("..")).or_insert_with_key(lasting)
+            else {
+                continue;
+            };
+            let root = repository.root();
+            let status = || repository.status(if root.is_within(&top) { root } else { &top }).ok();
+            if let Some(status) = statuses.entry(root.clone()).or_insert_with(status)
+                && let Some(blob) = committed_blob(root, status, &node.path)
                 && self
                     .world
                     .disk
                     .stat(&node.path)
                     .is_ok_and(|meta| status.of(&node.path, &meta) == FileState::Committed)
             {
-                node.body = Body::Committed { root: root.clone(), blob: blob.to_string() };
+                node.body = Body::Committed {
+                    root: root.clone(),
+                    git_dir: repository.common_dir().clone(),
+                    blob: blob.to_string(),
+                };
             }
         }
     }

@@ -10,6 +10,7 @@ use super::repository::stashed_files;
 use super::scan::Scan;
 use super::session::{Mark, Note};
 use super::{Keeper, files};
+use crate::world::disk::Kind;
 use crate::world::path::AbsPath;
 
 /// A larger file is not read to see whether it lives on elsewhere.
@@ -91,9 +92,15 @@ impl Keeper<'_> {
         let has_changed = |file: &&Listed<Node>| {
             let has_copy =
                 file.item.stat.size > 0 && !matches!(file.item.body, Body::Folder | Body::NotCopied);
-            has_copy && scan.file(&file.item.path).is_none_or(|now| now.item.stat != file.item.stat)
+            has_copy
+                && file.why != Why::Generated
+                && scan.file(&file.item.path).is_none_or(|now| now.item.stat != file.item.stat)
         };
-        let changed = old.files.iter().filter(has_changed).filter(|file| (turn.counts)(file));
+        let changed = old
+            .files
+            .iter()
+            .filter(has_changed)
+            .filter(|file| (turn.counts)(file) && !self.is_fleeting(&file.item.path));
         let candidates: Vec<_> =
             changed.filter_map(|file| Some((&file.item, self.harm_to(&file.item, scan, &blobs)?))).collect();
         let mut records = self.dropped_stashes(old, scan, turn.stash_counts);
@@ -102,7 +109,15 @@ impl Keeper<'_> {
         }
         let entries = self.entries_since(turn.first_id.min(old.as_of));
         let accounts = Accounts::of(&entries, turn.notes);
-        let files = || scan.files.iter().filter(|file| !file.is_folder()).map(|file| &file.item);
+        let calls = || entries.iter().filter(|entry| matches!(entry.occasion, Occasion::Call { .. }));
+        // A file that was renamed and then deleted is in that call's entry, under its new name.
+        let files = || {
+            let deleted = calls()
+                .flat_map(|entry| &entry.losses)
+                .filter(|loss| loss.kind == LossKind::Delete)
+                .flat_map(|loss| loss.saved.nodes());
+            scan.files.iter().map(|file| &file.item).chain(deleted).filter(|node| node.body != Body::Folder)
+        };
         let moved: HashMap<u64, &AbsPath> = files()
             .filter(|node| old.file(&node.path).is_none_or(|before| before.item.stat != node.stat))
             .flat_map(|node| Mark::of(&node.path, &node.stat).keys().map(|key| (key, &node.path)))
@@ -133,15 +148,16 @@ impl Keeper<'_> {
             .map(|listed| &listed.item)
             .filter(|copy| copy.path().is_some_and(|path| paths.contains(path)));
         records.extend(staged.filter(|copy| !self.is_in_place(copy)).map(|copy| copy.record.clone()));
-        let calls = || entries.iter().filter(|entry| matches!(entry.occasion, Occasion::Call { .. }));
         records.retain(|record| !calls().flat_map(Entry::git_copies).any(|copy| copy.record == *record));
         Vanished { paths, records }
     }
 
+    fn is_fleeting(&self, file: &AbsPath) -> bool {
+        file.name().is_some_and(|name| FLEETING.iter().any(|ending| name.ends_with(ending)))
+            || self.is_tools_output(file, Kind::File)
+    }
+
     fn harm_to(&self, node: &Node, scan: &Scan, blobs: &Blobs) -> Option<Harm> {
-        if node.path.name().is_some_and(|name| FLEETING.iter().any(|ending| name.ends_with(ending))) {
-            return None;
-        }
         let Some(Listed { item: now, .. }) = scan.file(&node.path) else {
             return super::fate::differs(node).then_some(Harm::Taken);
         };

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::entry::{Body, Entry, Fate, GitCopy, Listing, Loss, LossKind, Node, Occasion, Saved};
 use super::fate::{SeenLater, differs};
+use super::files::Time;
 use super::gone::Turn;
 use super::prune::Holdings;
 use super::{Keeper, files};
@@ -79,8 +80,17 @@ impl Keeper<'_> {
 }
 
 impl History<'_> {
+    /// It was made here, or an agent that worked elsewhere took something from here.
+    pub fn concerns_this_project(&self, entry: &Entry) -> bool {
+        let ours = self.keeper.world.project().filter(|project| !self.keeper.world.is_vital(project));
+        let lay_here = |loss: &Loss| {
+            loss.saved.nodes().first().zip(ours).is_some_and(|(node, ours)| node.path.is_within(ours))
+        };
+        self.is_here(entry.project.as_ref()) || entry.losses.iter().any(lay_here)
+    }
+
     /// A terminal does not say which folder the agent took for the project, so one above or below this one counts too.
-    pub fn is_here(&self, project: Option<&AbsPath>) -> bool {
+    fn is_here(&self, project: Option<&AbsPath>) -> bool {
         let world = self.keeper.world;
         let (Some(theirs), Some(ours)) = (project, self.keeper.project()) else { return project.is_none() };
         let is_project = |folder| !world.is_vital(folder) && !world.temp_folders().contains(folder);
@@ -132,9 +142,9 @@ impl History<'_> {
             let is_loss = matches!(entry.occasion, Occasion::Call { .. } | Occasion::Unseen { .. });
             if is_loss
                 && matches!(entry.fate, Fate::Open | Fate::Happened)
-                && self.is_here(entry.project.as_ref())
+                && self.concerns_this_project(entry)
             {
-                let selection = self.lost_of(&entry.losses, &later);
+                let selection = self.lost_of(&entry.losses, entry.at, &later);
                 if !selection.is_empty() {
                     return Some(Selection { entry: Some(entry.id), ..selection });
                 }
@@ -144,13 +154,13 @@ impl History<'_> {
         running.and_then(|listing| self.lost_since(listing))
     }
 
-    fn lost_of(&self, losses: &[Loss], later: &SeenLater) -> Selection {
+    fn lost_of(&self, losses: &[Loss], kept: Time, later: &SeenLater) -> Selection {
         let mut selection = Selection::default();
         for Loss { kind, saved, .. } in losses {
             saved
                 .nodes()
                 .iter()
-                .filter(|node| later.was_lost(node, *kind))
+                .filter(|node| later.was_lost(node, *kind, kept))
                 .for_each(|node| selection.add(node));
             saved
                 .git()
@@ -172,7 +182,8 @@ impl History<'_> {
             &scan,
             &Turn { notes: &notes, first_id, counts: &|_| true, stash_counts: &|_| true },
         );
-        Some(self.lost_of(&vanished.losses(listing), &SeenLater::default())).filter(|found| !found.is_empty())
+        Some(self.lost_of(&vanished.losses(listing), listing.at, &SeenLater::default()))
+            .filter(|found| !found.is_empty())
     }
 
     /// The latest checkpoints, in the form of entries with no id.

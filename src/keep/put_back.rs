@@ -155,26 +155,33 @@ impl Keeper<'_> {
     pub(super) fn write_committed(
         &self,
         node: &Node,
-        root: &AbsPath,
+        (root, git_dir): (&AbsPath, &AbsPath),
         blob: &str,
         to: &mut dyn Write,
     ) -> io::Result<()> {
         const MAX_IN_MEMORY: u64 = 8 << 20;
         let in_memory = || {
-            self.repository(root)?.blob(id(blob)?).ok().filter(|bytes| bytes.len() as u64 == node.stat.size)
+            self.world
+                .git
+                .repository_with(git_dir, root)
+                .ok()??
+                .blob(id(blob)?)
+                .ok()
+                .filter(|bytes| bytes.len() as u64 == node.stat.size)
         };
         if let Some(bytes) = (node.stat.size <= MAX_IN_MEMORY).then(in_memory).flatten() {
             return to.write_all(&bytes);
         }
         let failed =
             |why| io::Error::other(format!("it was not copied because git held it as {blob}, and {why}"));
-        let size = run(git_in_work_tree(root).args(["cat-file", "-s", blob]))
-            .map_err(|_| failed("git no longer does"))?;
-        let mut git = git_in_work_tree(root);
+        let size =
+            run(git(git_dir).args(["cat-file", "-s", blob])).map_err(|_| failed("git no longer does"))?;
+        let mut git = git(git_dir);
         // Another size means that git converts its line endings.
         if size == node.stat.size.to_string() {
             git.args(["cat-file", "blob", blob]);
         } else {
+            git.env("GIT_WORK_TREE", root.to_native()).current_dir(root.to_native());
             git.args(["cat-file", "--filters", "--path"])
                 .arg(argument(node.path.below(root).unwrap_or_default()))
                 .arg(blob);

@@ -297,7 +297,7 @@ impl Keeper<'_> {
     fn write_contents(&self, node: &Node, blobs: &Blobs, to: &mut dyn Write) -> io::Result<()> {
         match &node.body {
             Body::File(hash) => blobs.copy(*hash, to),
-            Body::Committed { root, blob } => self.write_committed(node, root, blob, to),
+            Body::Committed { root, git_dir, blob } => self.write_committed(node, (root, git_dir), blob, to),
             Body::Folder | Body::Link { .. } | Body::NotCopied => Ok(()),
         }
     }

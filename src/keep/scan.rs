@@ -1,6 +1,6 @@
 //! Lists a project's uncommitted work: changed, staged, untracked, and ignored but not build output; and its stashes.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -9,8 +9,15 @@ use super::repository::committed_blob;
 use super::{Keeper, files};
 use crate::effect::GitRecord;
 use crate::world::disk::Kind;
-use crate::world::git::{FileState, Repository, Status};
+use crate::world::git::{FileState, Repository};
 use crate::world::path::AbsPath;
+
+/// Writing a longer listing would take too much of a checkpoint's time.
+const MAX_FILES: usize = 30_000;
+/// A folder with more names than this is data, and waits for the others.
+const CROWD: usize = 1000;
+/// A cache with millions of files must not slow down every turn.
+const MAX_GENERATED_FILES: usize = 1000;
 
 #[derive(Default)]
 pub struct Scan {
@@ -31,15 +38,37 @@ impl Scan {
         self.files.get(self.files.binary_search_by(|listed| listed.item.path.cmp(path)).ok()?)
     }
 
-    fn add(&mut self, path: AbsPath, committed: Option<u64>) {
+    pub fn sort(&mut self) {
+        self.files.sort_by(|one, other| one.item.path.cmp(&other.item.path));
+        self.files.dedup_by(|one, other| one.item.path == other.item.path);
+    }
+
+    fn add(&mut self, path: AbsPath, why: Why, committed: Option<u64>) {
         let node = files::look(&path).ok().and_then(|(kind, stat)| Node::of(path, kind, stat));
-        self.files.extend(node.map(|item| Listed { item, why: Why::Persons, committed }));
+        self.files.extend(node.map(|item| Listed { item, why, committed }));
+    }
+
+    fn add_folders_above(&mut self, root: &AbsPath) {
+        let mut folders = BTreeSet::new();
+        for file in &self.files {
+            for folder in file.item.path.ancestors().skip(1) {
+                if !folder.is_strictly_within(root) || !folders.insert(folder) {
+                    break;
+                }
+            }
+        }
+        folders.into_iter().for_each(|folder| self.add(folder, Why::Persons, None));
     }
 }
 
-struct Tree {
-    repository: Rc<Repository>,
-    status: Status,
+/// A huge folder of data must not use up the time before a small one of drafts is seen.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Untracked,
+    Ignored,
+    Crowded,
+    /// Logs, caches and the like.
+    Generated,
 }
 
 struct Walk<'a> {
@@ -47,135 +76,129 @@ struct Walk<'a> {
     own_folder: Option<AbsPath>,
     deadline: Instant,
     scan: Scan,
-    tracked: Vec<(AbsPath, Rc<Tree>)>,
-    /// Folders of which git has nothing. They come last, and nearest first, since one may be huge.
-    untracked: VecDeque<AbsPath>,
+    /// Folders of which git has nothing: the next stage's first, and in each the nearest first.
+    pending: BTreeMap<Stage, VecDeque<AbsPath>>,
 }
 
 impl Keeper<'_> {
     pub(super) fn scan(&self, root: &AbsPath, deadline: Instant) -> Scan {
-        let (scan, tracked, untracked) = Default::default();
-        let mut walk =
-            Walk { keeper: self, own_folder: self.own_folder(), deadline, scan, tracked, untracked };
-        match self.world.git.repository_at(root) {
-            Ok(Some(repository)) => {
+        let (scan, pending) = Default::default();
+        let mut walk = Walk { keeper: self, own_folder: self.own_folder(), deadline, scan, pending };
+        // A project may lie in a repository that knows nothing of it, such as one of dotfiles.
+        let holds_it =
+            |repository: &Rc<Repository>| repository.root() == root || repository.tracks(root) == Ok(true);
+        match self.world.git.repository_at(root).ok().flatten().filter(holds_it) {
+            Some(repository) => {
                 walk.scan.head = repository.head_tree().ok().flatten().map(|tree| key(tree.as_bytes()));
-                walk.enter_repository(repository, root);
+                walk.list_repository(&repository, root);
             }
-            _ => walk.untracked.push_back(root.clone()),
+            None => walk.push(Stage::Untracked, root.clone()),
         }
         walk.run();
         let mut scan = walk.scan;
-        let mut folders = BTreeSet::new();
-        for file in &scan.files {
-            for folder in file.item.path.ancestors().skip(1) {
-                if !folder.is_strictly_within(root) || !folders.insert(folder) {
-                    break;
-                }
-            }
-        }
-        folders.into_iter().for_each(|folder| scan.add(folder, None));
-        scan.files.sort_by(|one, other| one.item.path.cmp(&other.item.path));
-        scan.files.dedup_by(|one, other| one.item.path == other.item.path);
+        scan.add_folders_above(root);
+        scan.sort();
         scan
     }
 }
 
 impl Walk<'_> {
+    fn push(&mut self, stage: Stage, folder: AbsPath) {
+        self.pending.entry(stage).or_default().push_back(folder);
+    }
+
     fn run(&mut self) {
-        while Instant::now() < self.deadline {
-            if let Some((folder, tree)) = self.tracked.pop() {
-                if self.list_tracked(&folder, &tree).is_none() {
-                    (self.scan.lacks_tracked, self.scan.is_partial) = (true, true);
-                }
-            } else if let Some(folder) = self.untracked.pop_front() {
-                self.scan.is_partial |= self.list_untracked(&folder).is_none();
+        let mut generated_limit = None;
+        while let Some((stage, folder)) =
+            self.pending.iter_mut().find_map(|(stage, folders)| Some((*stage, folders.pop_front()?)))
+        {
+            let listed = self.scan.files.len();
+            let limit = if stage == Stage::Generated {
+                *generated_limit.get_or_insert(listed + MAX_GENERATED_FILES)
             } else {
-                return;
+                MAX_FILES
+            };
+            let is_spent = listed >= limit || Instant::now() >= self.deadline;
+            if is_spent || self.list_folder(stage, &folder, limit - listed).is_none() {
+                self.scan.is_partial |= stage != Stage::Generated;
             }
         }
-        self.scan.lacks_tracked |= !self.tracked.is_empty();
-        self.scan.is_partial |= self.scan.lacks_tracked || !self.untracked.is_empty();
     }
 
     /// A repository that cannot be read is a plain folder: all in it is listed.
-    fn enter_repository(&mut self, repository: Rc<Repository>, top: &AbsPath) {
-        let Ok(status) = repository.status(top) else { return self.untracked.push_back(top.clone()) };
+    fn list_repository(&mut self, repository: &Repository, top: &AbsPath) {
         let root = repository.root();
+        let (Ok(found), Ok(status)) = (repository.uncommitted(self.deadline), repository.status(top)) else {
+            return self.push(Stage::Untracked, top.clone());
+        };
+        self.scan.lacks_tracked |= !found.is_complete;
+        self.scan.is_partial |= !found.is_complete;
         for stash in repository.stashes().unwrap_or_default() {
             let record = GitRecord::Stash { commit: stash.id.to_string(), message: stash.message };
             self.scan.records.push((root.clone(), record));
         }
-        for tracked in status.tracked(&crate::world::mark::to_bytes(top.below(root).unwrap_or_default())) {
-            let is_staged = |entry: &_| Some(*entry) != tracked.committed;
-            let plain = tracked
-                .entry
-                .filter(|entry| !entry.is_folder() && !entry.is_placeholder() && !entry.is_conflicted());
-            let Some(version) = plain.map(|entry| entry.version).filter(is_staged) else { continue };
-            let path = root.join(&tracked.name);
+        for (path, version) in found.staged.into_iter().filter(|(path, _)| path.is_within(top)) {
             if !self.keeper.world.disk.stat(&path).is_ok_and(|meta| status.holds(&path, &meta, version.id)) {
                 let record = GitRecord::Staged { path, blob: version.id.to_string(), mode: version.mode() };
                 self.scan.records.push((root.clone(), record));
             }
         }
-        self.tracked.push((top.clone(), Rc::new(Tree { repository, status })));
-    }
-
-    fn list_tracked(&mut self, folder: &AbsPath, tree: &Rc<Tree>) -> Option<()> {
-        let world = self.keeper.world;
-        for child in world.disk.list(folder).ok()? {
-            let child = child.ok()?;
-            let path = folder.join(&child.name);
-            if child.name == ".git" {
-                continue;
-            } else if child.kind == Kind::Folder {
-                if tree.repository.tracks(&path).ok()? && self.keeper.repository(&path).is_none() {
-                    self.tracked.push((path, Rc::clone(tree)));
-                } else {
-                    self.queue(path);
-                }
-            } else if world
-                .disk
-                .stat(&path)
-                .is_ok_and(|meta| tree.status.of(&path, &meta) != FileState::Committed)
-            {
-                let blob = committed_blob(tree.repository.root(), &tree.status, &path);
-                self.scan.add(path, blob.map(|blob| key(blob.as_bytes())));
-            }
-        }
-        Some(())
-    }
-
-    fn queue(&mut self, folder: AbsPath) {
-        if Some(&folder) == self.own_folder.as_ref()
-            || self.keeper.world.is_build_output(&folder, Kind::Folder)
-        {
-            return;
-        }
-        match self.keeper.repository(&folder) {
-            Some(repository) => self.enter_repository(repository, &folder),
-            None => self.untracked.push_back(folder),
-        }
-    }
-
-    fn list_untracked(&mut self, folder: &AbsPath) -> Option<()> {
-        let mut is_empty = true;
-        for child in files::children(folder).ok()? {
-            let (path, kind, stat) = child.ok().filter(|_| Instant::now() < self.deadline)?;
-            is_empty = false;
-            if path.name() == Some(".git") {
-                continue;
-            } else if kind == Kind::Folder {
-                self.queue(path);
+        for (path, kind, state) in found.paths.into_iter().filter(|(path, ..)| path.is_strictly_within(top)) {
+            if kind == Kind::Folder {
+                self.queue(if state == FileState::Ignored { Stage::Ignored } else { Stage::Untracked }, path);
+            } else if state == FileState::Ignored && self.keeper.is_tools_output(&path, kind) {
+                self.scan.add(path, Why::Generated, None);
             } else {
-                let listed = |item| Listed { item, why: Why::Persons, committed: None };
-                self.scan.files.extend(Node::of(path, kind, stat).map(listed));
+                let blob = committed_blob(root, &status, &path);
+                self.scan.add(path, Why::Persons, blob.map(|blob| key(blob.as_bytes())));
             }
         }
-        if is_empty {
-            self.scan.add(folder.clone(), None);
+    }
+
+    fn queue(&mut self, stage: Stage, folder: AbsPath) {
+        let world = self.keeper.world;
+        if Instant::now() > self.deadline {
+            self.scan.is_partial = true;
+            self.scan.lacks_tracked |= !files::is_missing(&folder.join(".git"));
+        } else if Some(&folder) == self.own_folder.as_ref() || world.is_build_output(&folder, Kind::Folder) {
+            // Neither is anybody's work.
+        } else if let Some(repository) = self.keeper.repository(&folder) {
+            self.list_repository(&repository, &folder);
+        } else if world.is_generated(&folder, Kind::Folder) {
+            self.push(Stage::Generated, folder);
+        } else {
+            self.push(stage, folder);
         }
-        Some(())
+    }
+
+    /// `None` if it cannot be read, time runs out, or it holds more than there is `room` for.
+    fn list_folder(&mut self, stage: Stage, folder: &AbsPath, room: usize) -> Option<()> {
+        let most = if stage < Stage::Crowded { CROWD } else { room };
+        let children = files::children(folder).ok()?.take_while(|_| Instant::now() < self.deadline);
+        let children: Vec<_> = children.take(most + 1).collect();
+        if children.len() > most && stage < Stage::Crowded {
+            self.push(Stage::Crowded, folder.clone());
+            return Some(());
+        }
+        let is_whole =
+            children.len() <= most && children.iter().all(Result::is_ok) && Instant::now() < self.deadline;
+        let why = if stage == Stage::Generated { Why::Generated } else { Why::Persons };
+        if children.is_empty() {
+            self.scan.add(folder.clone(), why, None);
+        }
+        for (path, kind, stat) in children.into_iter().flatten() {
+            match kind {
+                _ if path.name() == Some(".git") || Some(&path) == self.own_folder.as_ref() => {}
+                Kind::Folder if stage == Stage::Generated => self.push(stage, path),
+                Kind::Folder => self.queue(stage, path),
+                _ => self.scan.files.extend(Node::of(path, kind, stat).map(|item| Listed {
+                    item,
+                    why,
+                    committed: None,
+                })),
+            }
+        }
+        is_whole.then_some(())
     }
 }
 

@@ -20,6 +20,8 @@ pub struct Session {
     pub turn_since: Option<Time>,
     /// The folders whose tracked files were all seen when that turn began.
     pub listed: Vec<AbsPath>,
+    /// Some of their other files were not.
+    pub lacks_untracked: bool,
     /// The person's files, also those that are stashed or missing for now.
     pub marks: Vec<Mark>,
     pub persons_stashes: Vec<Stash>,

@@ -3,6 +3,7 @@
 mod bounds;
 mod checkpoints;
 mod faults;
+mod format;
 mod repositories;
 mod restoring;
 mod whose;
@@ -14,6 +15,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 use std::{fs, io};
 
+use super::checkpoint::Checkpoint;
 use super::store::Part;
 use super::*;
 use crate::world::disk::real::RealDisk;

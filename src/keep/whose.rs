@@ -19,7 +19,7 @@ use crate::world::path::AbsPath;
 
 /// More committed files than this ask, so a scratch file among them must not make their folder the agent's.
 const MAX_COMMITTED_BESIDE: usize = 25;
-const TIME_FOR_ANSWERS: Duration = Duration::from_secs(1);
+const TIME_FOR_ANSWERS: Duration = super::limit(1000);
 
 pub struct Whose<'a> {
     keeper: Keeper<'a>,
@@ -86,7 +86,7 @@ impl<'a> Whose<'a> {
         let seen = Mark::of(&path, &note.stat);
         let was_persons = self.claimed.contains(&seen.path)
             || seen.keys().any(|key| self.marks.contains_key(&key))
-            || !self.is_listed(&path) && !self.is_new(&path, &note.stat);
+            || !self.is_new(&path, &note.stat) && !self.was_seen(&path);
         match note.moved_to() {
             Some(to) if was_persons => self.claimed.extend([path_key(&to)]),
             None if was_persons && !self.marks.contains_key(&seen.path) => self.claimed.extend([seen.path]),
@@ -131,6 +131,12 @@ impl<'a> Whose<'a> {
 
     fn is_listed(&self, path: &AbsPath) -> bool {
         self.session.listed.iter().any(|root| path.is_within(root))
+    }
+
+    /// Would a checkpoint have listed it, had it been uncommitted?
+    fn was_seen(&self, path: &AbsPath) -> bool {
+        let is_tracked = || self.keeper.world.git.repository_at(&path.join("..")).ok()??.tracks(path).ok();
+        self.is_listed(path) && (!self.session.lacks_untracked || is_tracked() == Some(true))
     }
 
     /// Was it made in a turn, and not touched outside one? An unpacked file is older than its own birth.

@@ -16,3 +16,4 @@ mod sandbox;
 mod settings;
 mod status;
 mod takeover;
+mod undo;

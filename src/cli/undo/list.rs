@@ -4,17 +4,16 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{Undo, Wanted};
-use crate::cli::terminal::{HEADING, Outcome, local_time, say, warn};
-use crate::guard::wording::without_marks;
+use crate::cli::terminal::{Failure, HEADING, Outcome, local_time, say, warn};
+use crate::guard::wording::{size, without_marks};
 use crate::keep::{Body, Entry, Fate, History, LossKind, Occasion, Record};
 use crate::store::log::iso;
 use crate::world::path::AbsPath;
 
 const MAX_NAMED: usize = 5;
 
-fn size(bytes: u64) -> String {
-    format!("{bytes} B")
-}
+/// Whether to show an item with this path. A stash or a branch has none.
+type IsNamed<'a> = &'a dyn Fn(Option<&AbsPath>) -> bool;
 
 #[derive(Serialize)]
 struct List<'a> {
@@ -53,17 +52,25 @@ struct RowItem {
 impl Undo<'_> {
     pub(super) fn list(&self, history: &History, wanted: &Wanted, all: bool, json: bool) -> Outcome {
         let paths = if let Wanted::Paths(paths) = wanted { paths.concat() } else { Vec::new() };
-        let is_named = |path: &AbsPath| paths.is_empty() || paths.iter().any(|wanted| path.is_within(wanted));
+        let is_named = |path: Option<&AbsPath>| {
+            paths.is_empty() || path.is_some_and(|path| paths.iter().any(|wanted| path.is_within(wanted)))
+        };
+        if let Wanted::Entry(id) = wanted
+            && history.entry(*id).is_none()
+            && !history.damaged.contains(id)
+        {
+            return Err(Failure(self.words.no_entry(*id)));
+        }
         let is_wanted = |entry: &Entry| match wanted {
             Wanted::Entry(id) => entry.id == *id,
             Wanted::Paths(_) => entry
                 .nodes()
                 .map(|node| &node.path)
                 .chain(entry.git_copies().filter_map(|copy| copy.path()))
-                .any(is_named),
+                .any(|path| is_named(Some(path))),
             // Each turn leaves earlier versions behind, and they would hide the losses.
             Wanted::Nothing => {
-                all || history.is_here(entry.project.as_ref())
+                all || history.concerns_this_project(entry)
                     && !matches!(entry.occasion, Occasion::Checkpoint { .. })
             }
         };
@@ -88,14 +95,7 @@ impl Undo<'_> {
         Ok(())
     }
 
-    fn show_entry(
-        &self,
-        entry: &Entry,
-        fate: Fate,
-        is_named: &dyn Fn(&AbsPath) -> bool,
-        with_project: bool,
-        limit: usize,
-    ) {
+    fn show_entry(&self, entry: &Entry, fate: Fate, is_named: IsNamed, with_project: bool, limit: usize) {
         let Row { id, bytes, .. } = row(entry, fate, is_named);
         let id = id.map_or_else(|| "-".to_owned(), |id| id.to_string());
         let (at, occasion) = (local_time(entry.at.timestamp()), self.words.occasion(entry, fate));
@@ -107,7 +107,7 @@ impl Undo<'_> {
         for loss in &entry.losses {
             let is_call = matches!(entry.occasion, Occasion::Call { .. });
             let mut folder = None::<&AbsPath>;
-            for node in loss.saved.nodes().iter().filter(|node| is_named(&node.path)) {
+            for node in loss.saved.nodes().iter().filter(|node| is_named(Some(&node.path))) {
                 // A folder that a call took stands for all in it. In a checkpoint, it is only the way to a file.
                 let is_folder = node.body == Body::Folder;
                 if limit == usize::MAX
@@ -120,7 +120,7 @@ impl Undo<'_> {
             names.extend(
                 loss.saved
                     .git()
-                    .filter(|copy| copy.path().is_none_or(is_named))
+                    .filter(|copy| is_named(copy.path()))
                     .map(|copy| self.words.record(&copy.record)),
             );
         }
@@ -131,7 +131,7 @@ impl Undo<'_> {
     }
 }
 
-fn row<'a>(entry: &'a Entry, fate: Fate, is_named: &dyn Fn(&AbsPath) -> bool) -> Row<'a> {
+fn row<'a>(entry: &'a Entry, fate: Fate, is_named: IsNamed) -> Row<'a> {
     let (occasion, tool, command) = match &entry.occasion {
         Occasion::Call { tool, text, .. } => ("call", Some(tool.as_str()), Some(text.as_str())),
         Occasion::Checkpoint { .. } => ("checkpoint", None, None),
@@ -149,9 +149,9 @@ fn row<'a>(entry: &'a Entry, fate: Fate, is_named: &dyn Fn(&AbsPath) -> bool) ->
         command,
         asked: entry.asked(),
         fate: match fate {
-            Fate::Open => "unchanged",
             Fate::Happened => "happened",
-            Fate::Declined => "declined",
+            Fate::Declined if entry.asked() => "declined",
+            Fate::Open | Fate::Declined => "unchanged",
             Fate::Undone => "undone",
             Fate::Lost => "lost",
         },
@@ -160,7 +160,7 @@ fn row<'a>(entry: &'a Entry, fate: Fate, is_named: &dyn Fn(&AbsPath) -> bool) ->
     }
 }
 
-fn items(entry: &Entry, is_named: &dyn Fn(&AbsPath) -> bool) -> Vec<RowItem> {
+fn items(entry: &Entry, is_named: IsNamed) -> Vec<RowItem> {
     let mut items = Vec::new();
     for kept in &entry.losses {
         let loss = match kept.kind {
@@ -170,7 +170,7 @@ fn items(entry: &Entry, is_named: &dyn Fn(&AbsPath) -> bool) -> Vec<RowItem> {
             LossKind::Edit => "edit",
             LossKind::Shred => "shred",
         };
-        for node in kept.saved.nodes().iter().filter(|node| is_named(&node.path)) {
+        for node in kept.saved.nodes().iter().filter(|node| is_named(Some(&node.path))) {
             let (kind, bytes) = match node.body {
                 Body::Folder => ("folder", 0),
                 Body::Link { .. } => ("link", 0),
@@ -184,7 +184,7 @@ fn items(entry: &Entry, is_named: &dyn Fn(&AbsPath) -> bool) -> Vec<RowItem> {
                 copied: node.body != Body::NotCopied,
             });
         }
-        if let Some(copy) = kept.saved.git().filter(|copy| copy.path().is_none_or(is_named)) {
+        if let Some(copy) = kept.saved.git().filter(|copy| is_named(copy.path())) {
             let (kind, name) = match &copy.record {
                 Record::Stash { message, .. } => ("stash", message.clone()),
                 Record::Reference { name, .. } => ("reference", name.clone()),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::cli::terminal::local_time;
-use crate::guard::wording::{one_line, printable, short_path};
+use crate::guard::wording::{count, one_line, printable, short_path};
 use crate::keep::{Body, Change, Entry, Fate, NoCopy, Node, Obstacle, Occasion, Record, Subject};
 use crate::store::Lang;
 use crate::world::World;
@@ -19,10 +19,6 @@ macro_rules! either {
             Lang::Ko => format!($korean),
         }
     };
-}
-
-fn count(number: u64) -> String {
-    number.to_string()
 }
 
 pub struct Words<'a> {
@@ -112,8 +108,10 @@ impl<'a> Words<'a> {
         };
         match fate {
             Fate::Happened => what,
-            Fate::Open => either!(self, "{what}  (nothing differs)", "{what}  (달라진 것 없음)"),
-            Fate::Declined => either!(self, "{what}  (declined)", "{what}  (거절됨)"),
+            Fate::Declined if entry.asked() => either!(self, "{what}  (declined)", "{what}  (거절됨)"),
+            Fate::Open | Fate::Declined => {
+                either!(self, "{what}  (changed nothing)", "{what}  (바뀐 것 없음)")
+            }
             Fate::Undone => either!(self, "{what}  (undone)", "{what}  (되돌림)"),
             Fate::Lost => {
                 either!(self, "{what}  (not all could be brought back)", "{what}  (일부는 복원하지 못함)")

@@ -68,6 +68,34 @@ fn build_output_inside_a_folder_is_left_out() {
 }
 
 #[test]
+fn a_large_log_does_not_cost_a_folder_its_copy_or_a_checkpoint_its_room() {
+    let mut scene = Scene::with_commit(&["a"]);
+    scene.config.call_mb = 1;
+    scene.write(".gitignore", "*.log\n");
+    ["app/debug.log", "top.log"].into_iter().for_each(|name| scene.write(name, vec![b'x'; 2000 * KB]));
+    scene.write("app/main.js", "work");
+    scene.delete("app");
+    assert!(scene.store_holds(b"work") && scene.event(Moment::TurnStart).is_whole);
+    assert!(scene.store.size() < 100 * KB as u64);
+}
+
+#[test]
+fn copying_stops_when_its_time_is_up() {
+    let scene = Scene::new();
+    fill(&scene, "d", 1);
+    let past = Instant::now();
+    let gathered = scene.with(|keeper| keeper.gather(&scene.path("d"), &[], Why::Persons, past));
+    assert_eq!((gathered.flaw, gathered.nodes.len()), (Some(NoCopy::OutOfTime), 1));
+    let mut file =
+        scene.with(|keeper| keeper.gather(&scene.path("d/large"), &[], Why::Persons, past)).nodes.remove(0);
+    assert_eq!(
+        blobs::Writer::new(&scene.store, 1, store::Flush::Later, past).add_file(&mut file),
+        Err(NoCopy::OutOfTime)
+    );
+    assert!(scene.with(|keeper| keeper.scan(&scene.project, past)).is_partial);
+}
+
+#[test]
 fn equal_contents_are_stored_once() {
     let scene = Scene::new();
     for folder in ["a", "b"] {
@@ -185,6 +213,21 @@ fn once_a_shred_has_run_no_copy_of_its_target_is_left() {
     scene.remove("d");
     assert_eq!(obstacles(&scene.undo_path("d").unwrap()), []);
     assert_eq!(tree(&scene.native("d")).len(), 11);
+}
+
+#[test]
+fn forgetting_a_calls_entry_leaves_no_copy_in_the_turns_checkpoint() {
+    for turn_has_ended in [false, true] {
+        let scene = Scene::new();
+        scene.write("f", "private text");
+        scene.event(Moment::TurnStart);
+        let id = scene.delete("f");
+        if turn_has_ended {
+            scene.event(Moment::TurnEnd);
+        }
+        scene.with(|keeper| keeper.forget_entry(id).unwrap());
+        assert!(!scene.store_holds(b"private text"));
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The net under the analysis: what a checkpoint saves, and what it reports as gone.
 
 use super::*;
+use crate::world::environment::Environment;
+use crate::world::path::Flavor;
 
 fn gone_names(scene: &Scene) -> Vec<String> {
     let paths = scene.event(Moment::TurnEnd).gone.map(|gone| gone.paths).unwrap_or_default();
@@ -67,7 +69,11 @@ fn undo_finds_a_loss_before_the_turn_has_ended() {
 
 #[test]
 fn work_that_lives_on_or_that_a_call_took_is_not_reported() {
-    let acts: [fn(&Scene); 7] = [
+    let acts: [fn(&Scene); 8] = [
+        |scene| {
+            scene.rename("new", "scratch");
+            scene.delete("scratch");
+        },
         |scene| _ = scene.git("stash --include-untracked"),
         |scene| {
             ["checkout -b side", "add .", "commit -m work", "checkout main"]
@@ -167,6 +173,33 @@ fn a_nested_repository_is_listed_by_its_own_status() {
 }
 
 #[test]
+fn a_project_that_is_part_of_a_repository_is_listed_alone() {
+    for project in ["tracked", "untracked"] {
+        let scene = Scene::with_commit(&["tracked/a"]);
+        scene.create(&["tracked/new", "untracked/new", "beside"]);
+        let environment = Environment::new(Flavor::NATIVE, None, |name| {
+            (name == "CLAUDE_PROJECT_DIR").then(|| scene.path(project).spelled())
+        });
+        let world = World::new(environment, Rc::new(RealDisk::default()));
+        assert!(Keeper::new(&scene.store, &world, &scene.config).checkpoint(None, Moment::MidTurn).is_whole);
+        let listing = scene.store.holdings().unwrap().listings.remove(0);
+        assert_eq!(
+            Vec::from_iter(listing.files.into_iter().map(|file| file.item.path)),
+            [scene.path(project).join("new")]
+        );
+    }
+}
+
+#[test]
+fn what_goes_in_a_turn_that_is_interrupted_is_the_latest_loss() {
+    let scene = at_work();
+    scene.remove("new");
+    scene.event(Moment::TurnStart);
+    scene.undo().unwrap();
+    assert!(scene.has("new"));
+}
+
+#[test]
 fn what_does_not_fit_is_listed_and_the_small_files_are_copied() {
     let mut scene = Scene::new();
     scene.config.call_mb = 1;
@@ -176,6 +209,19 @@ fn what_does_not_fit_is_listed_and_the_small_files_are_copied() {
     assert!(scene.store_holds(b"small and precious") && scene.store.size() < 1 << 20);
     scene.write("huge", "rewritten by the agent");
     assert!(!scene.is_agents("huge"));
+}
+
+#[test]
+fn old_data_takes_only_its_share_of_the_store_and_fresh_work_still_gets_in() {
+    let mut scene = Scene::new();
+    scene.config.total_mb = 1;
+    (0..160).for_each(|number| scene.write(&format!("data/{number}"), noise(number, 2048)));
+    scene.event(Moment::TurnStart);
+    let held = || scene.store.holdings().unwrap().listings[0].contents().count();
+    assert_eq!(held(), 128);
+    scene.write("fresh", "new work");
+    scene.event(Moment::TurnEnd);
+    assert!(held() == 129 && scene.store_holds(b"new work"));
 }
 
 #[test]

@@ -167,6 +167,19 @@ fn committed_files_need_no_room_unless_their_repository_goes_too() {
 }
 
 #[test]
+fn a_removed_worktrees_committed_files_come_back_from_the_main_repository() {
+    let mut scene = Scene::with_commit(&["a"]);
+    scene.config.call_mb = 1;
+    scene.write("large", vec![b'x'; 2 << 20]);
+    scene.commit();
+    scene.git("worktree add ../other");
+    scene.keep_one("../other", LossKind::Delete, Why::Persons);
+    scene.git("worktree remove ../other");
+    undo_cleanly(&scene);
+    assert_eq!(scene.read("../other/large").len(), 2 << 20);
+}
+
+#[test]
 fn a_deleted_repository_comes_back_whole() {
     let scene = Scene::with_commit(&["a"]);
     scene.git("clone . inner");

@@ -74,6 +74,17 @@ fn a_call_that_was_declined_is_skipped_even_if_its_target_changes_later() {
 }
 
 #[test]
+fn an_edit_that_the_hosts_own_prompt_stopped_does_not_take_back_the_persons_typing() {
+    let scene = Scene::new();
+    scene.write("f", "before");
+    scene.event(Moment::TurnStart);
+    scene.keep_one("f", LossKind::Edit, Why::Persons);
+    scene.event(Moment::TurnEnd);
+    scene.write("f", "typed by the person");
+    assert!(scene.undo().is_none());
+}
+
+#[test]
 fn newer_work_in_a_restored_folder_stays_and_spared_paths_are_not_copied() {
     let scene = Scene::new();
     scene.create(&["d/old", "d/both", "d/moved out"]);
