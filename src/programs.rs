@@ -13,8 +13,10 @@ mod spawn;
 
 // The families.
 mod archives;
+mod converters;
 pub mod coreutils;
 mod editors;
+mod file_use;
 mod forestall;
 pub mod git;
 mod launchers;
@@ -28,4 +30,5 @@ mod system;
 mod toolchains;
 mod windows;
 
+pub use archives::unpack::Unpacking;
 pub use registry::{acts_on_arguments, is_modelled, only_lists, program_name, secret_options};

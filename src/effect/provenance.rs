@@ -18,6 +18,10 @@ impl Provenance {
         Self { files: vec![file.clone()], is_typed: false }
     }
 
+    pub fn includes(&self, file: &AbsPath) -> bool {
+        self.files.binary_search(file).is_ok()
+    }
+
     pub fn file_count(&self) -> usize {
         self.files.len()
     }

@@ -28,6 +28,7 @@ mod tests;
 mod turns;
 mod value;
 mod variables;
+mod writers;
 
 use std::rc::Rc;
 

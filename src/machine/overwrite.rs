@@ -34,13 +34,7 @@ impl Emptied {
 impl Process<'_> {
     /// Opens a file as `>` does. The caller appends the output to it, and hands that output to `Emptied::judge`.
     pub fn empty_for_output(&mut self, path: &str) -> (Status, Emptied) {
-        let place = match self.view().map(|_| self.locate(path, Follow::Always)) {
-            Some(Located::Found(found)) if found.is_one_place() && !found.may_be_absent() => {
-                let is_full = found.entries.iter().all(|entry| self.has_bytes(entry));
-                found.entries.first().filter(|_| is_full).map(|entry| entry.path.clone())
-            }
-            _ => None,
-        };
+        let place = self.place_with_bytes(path);
         let first = self.analysis.effect_count();
         let status = self.write(path, Write::Replace, Some(""));
         let losses = first..self.analysis.effect_count();
@@ -49,12 +43,20 @@ impl Process<'_> {
 
     /// Empties a file and then sends a stream into it, as `tee` does.
     pub fn write_stream(&mut self, path: &str, output: &Stream) -> Status {
-        let (status, emptied) = self.empty_for_output(path);
-        emptied.judge(self.analysis, output);
-        if status.may_succeed() {
-            self.write(path, Write::Append, Some(&output.text));
+        if let Some(place) = self.place_with_bytes(path).filter(|place| output.reading.contains(place)) {
+            self.record(EffectKind::EmptiesItsInput(place));
         }
-        status
+        self.write(path, Write::Whole, Some(&output.text))
+    }
+
+    fn place_with_bytes(&self, path: &str) -> Option<AbsPath> {
+        let Located::Found(found) = self.view().map(|_| self.locate(path, Follow::Always))? else {
+            return None;
+        };
+        let is_full = found.is_one_place()
+            && !found.may_be_absent()
+            && found.entries.iter().all(|entry| self.has_bytes(entry));
+        found.entries.first().filter(|_| is_full).map(|entry| entry.path.clone())
     }
 
     fn has_bytes(&self, entry: &Entry) -> bool {
@@ -72,6 +74,28 @@ impl Process<'_> {
         let Some(entries) = self.files_to_change(path) else { return Status::Either };
         entries.iter().for_each(|entry| self.edit_entry(entry));
         if entries.is_empty() { self.status_if_missing() } else { Status::Either }
+    }
+
+    /// For a change that is hardly a loss, and so not worth the question that a file too large to copy would bring.
+    pub fn edit_if_small(&mut self, entry: &Entry) {
+        const MAX_BYTES: u64 = 16 << 20;
+        let on_disk = || self.analysis.world()?.meta(entry.node.origin.backing()?);
+        if on_disk().is_some_and(|meta| meta.size > MAX_BYTES) {
+            self.may_lose_unseen()
+        } else {
+            self.edit_entry(entry)
+        }
+    }
+
+    /// Puts something else in the place of what a listing gave. With `is_same`, that has the very same bytes.
+    pub fn replace_entry(&mut self, entry: &Entry, is_same: bool) {
+        if !entry.node.origin.is_known() {
+            return self.may_lose_unseen();
+        }
+        self.record_loss(entry, Reach::Files, |loss| EffectKind::Replace(Loss { survives: is_same, ..loss }));
+        if !is_same && entry.node.kind == Kind::File {
+            self.change_content(entry, Content::Opaque);
+        }
     }
 
     /// Like `edit`, for something that a listing gave.

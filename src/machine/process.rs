@@ -6,7 +6,7 @@ use super::Analysis;
 use super::code::Launcher;
 use super::journal::Journal;
 use super::variables::Variables;
-use crate::effect::{Cause, EffectKind, Exit, Extent, Join, Provenance, Site, Status, Stream};
+use crate::effect::{Cause, EffectKind, Exit, Extent, Join, Site, Status, Stream};
 use crate::world::mark::{Hole, UnknownId};
 use crate::world::overlay::Overlay;
 use crate::world::spelling::PathStyle;
@@ -65,6 +65,7 @@ impl Process<'_> {
     /// Runs something that is not modelled: it may fail, print anything, and make files.
     pub fn opaque(&mut self, name: &str, arguments: &[String]) -> Exit {
         self.analysis.note_opaque(&self.context.site);
+        self.analysis.note_run(&self.context.directory, arguments);
         self.changes.files.disturbed = true;
         self.unknown_output(name, arguments)
     }
@@ -74,15 +75,11 @@ impl Process<'_> {
         if !self.context.output_wanted {
             return Status::Either.into();
         }
-        let input = self.context.input.iter().map(|input| &*input.text);
-        let feed = arguments.iter().map(String::as_str).chain(input).chain([name]);
-        let read = self.context.input.iter().map(|input| self.analysis.provenance(&input.text));
-        let made_from =
-            read.chain([self.provenance_of_arguments(arguments)]).collect::<Provenance>().processed();
-        let id =
-            self.analysis.unknown_made_from(&self.context.site, Cause::Output(name.into()), feed, made_from);
         let reading = self.context.input.iter().flat_map(|input| input.reading.clone());
-        Exit { status: Status::Either, output: Stream::unknown(id).while_reading(reading) }
+        Exit {
+            status: Status::Either,
+            output: Stream::whole(self.output_text(name, arguments)).while_reading(reading),
+        }
     }
 
     /// Runs a step that may or may not happen. Its losses count; its changes become possibilities.

@@ -3,6 +3,7 @@
 use super::{Located, Process};
 use crate::effect::{Cause, Provenance, Stream};
 use crate::world::disk::Kind;
+use crate::world::mark::{self, Marked};
 use crate::world::overlay::{Content, Node, Origin};
 use crate::world::path::AbsPath;
 use crate::world::view::{Entry, Follow};
@@ -44,6 +45,68 @@ impl Process<'_> {
         let made_from = files.iter().map(|file| self.provenance_at(file.as_ref())).collect::<Provenance>();
         let cause = Cause::Output(name.into());
         self.analysis.unknown_made_from(&self.context.site, cause, files, made_from.processed()).text()
+    }
+
+    /// Stands for what the program `name` makes of its input, and of the files that its arguments name.
+    pub fn output_text(&self, name: &str, arguments: &[String]) -> String {
+        let input = || self.context.input.iter().map(|input| &*input.text);
+        let read = input()
+            .map(|text| self.analysis.provenance(text))
+            .chain([self.provenance_of_arguments(arguments)]);
+        let feed = arguments.iter().map(String::as_str).chain(input()).chain([name]);
+        let made_from = read.collect::<Provenance>().processed();
+        self.analysis
+            .unknown_made_from(&self.context.site, Cause::Output(name.into()), feed, made_from)
+            .text()
+    }
+
+    /// For a file that seems missing or empty: in `tool f -o t && mv t f`, the tool has made `t` from `f`.
+    pub(super) fn written_by_a_program(&self, path: &str) -> Option<Content> {
+        let arguments = self.analysis.run_that_names(&self.context.directory, path)?;
+        let made_from = self.provenance_of_arguments(&arguments);
+        let id = self.analysis.unknown_made_from(
+            &self.context.site,
+            Cause::Contents(path.into()),
+            [path],
+            made_from,
+        );
+        Some(Content::Text(id.text().into()))
+    }
+
+    /// The one file on the disk that a stream comes from, if the command has not changed it.
+    pub fn file_on_disk(&self, stream: &Stream) -> Option<AbsPath> {
+        let [path] = stream.reading.as_slice() else { return None };
+        match self.view()?.find(path, Follow::Always).entries.as_slice() {
+            [Entry { node, .. }] if node.content == Content::Original => node.origin.backing().cloned(),
+            _ => None,
+        }
+    }
+
+    /// That file's text, if the stream is no more than the file. It is for a script or a diff: a list of paths
+    /// must stay unknown, since an earlier step may have rewritten it.
+    pub fn text_on_disk(&self, stream: &Stream, max_bytes: u64) -> Option<String> {
+        stream.text.unknown().filter(|id| matches!(self.analysis.cause(*id), Cause::Contents(_)))?;
+        let bytes = self.analysis.world()?.disk.read(&self.file_on_disk(stream)?, max_bytes).ok()?;
+        Some(mark::from_text(&bytes))
+    }
+
+    /// Are these two files on the disk the same, byte for byte? Large ones are taken to differ.
+    pub fn are_identical(&self, ours: &Entry, theirs: &Entry) -> bool {
+        const MAX_COMPARED_BYTES: u64 = 1 << 20;
+        let compare = || {
+            let world = self.analysis.world().filter(|world| !world.is_out_of_time())?;
+            let [ours, theirs] = [ours, theirs].map(|Entry { node, .. }| {
+                node.origin.backing().filter(|_| node.kind == Kind::File && node.content == Content::Original)
+            });
+            let size = world.meta(ours?)?.size;
+            let read = |path| world.disk.read(path, MAX_COMPARED_BYTES).ok();
+            Some(
+                size <= MAX_COMPARED_BYTES
+                    && size == world.meta(theirs?)?.size
+                    && read(ours?)? == read(theirs?)?,
+            )
+        };
+        compare().unwrap_or(false)
     }
 
     /// Of the files that a program which is not modelled is given, as `f`, `--input=f`, `if=f` or `@f`.

@@ -2,7 +2,7 @@
 
 use super::locate::whereabouts;
 use super::{Changes, Located, Process};
-use crate::effect::{EffectKind, Join, Reach, Status};
+use crate::effect::{EffectKind, Join, Loss, Reach, Status};
 use crate::world::disk::Kind;
 use crate::world::overlay::{Content, Departure, Node, Origin, Possibility};
 use crate::world::path::AbsPath;
@@ -96,10 +96,16 @@ impl Process<'_> {
         let follows = matches!(how, Transfer::CopyFile | Transfer::CopyTreeThroughLink);
         match self.locate(source, if follows { Follow::Always } else { Follow::Never }) {
             Located::Found(found) if found.entries.is_empty() && self.changes.files.disturbed => {
-                (fresh(), true)
+                let content = self.written_by_a_program(source).unwrap_or(Content::Opaque);
+                (stand_in(Node::made(Kind::File, content)), true)
             }
-            Located::Found(found) => {
+            Located::Found(mut found) => {
                 let in_doubt = found.may_be_absent();
+                let is_blank =
+                    |node: &Node| node.kind == Kind::File && node.content == Content::Text("".into());
+                for Entry { node, .. } in found.entries.iter_mut().filter(|entry| is_blank(&entry.node)) {
+                    node.content = self.written_by_a_program(source).unwrap_or_else(|| node.content.clone());
+                }
                 (found.entries, in_doubt)
             }
             Located::Unknown(id) if how == Transfer::Move => {
@@ -220,7 +226,9 @@ impl Process<'_> {
     fn overwrite(&self, how: Transfer, source: &Entry, existing: &Entry) {
         let hit = if how == Transfer::CopyFile { self.through_hard_link(existing) } else { existing.clone() };
         let made_from = self.provenance_of(&source.node);
-        self.record_loss(&hit, Reach::Files, |loss| made_from.written_over(loss));
+        // A move onto an identical file leaves one where there were two, and loses nothing either.
+        let survives = self.are_identical(source, existing);
+        self.record_loss(&hit, Reach::Files, |loss| made_from.written_over(Loss { survives, ..loss }));
         // Two moves to one name whose order is not known: either may come last.
         let was_moved_here =
             matches!(&existing.node.origin, Origin::Disk(origin) if *origin != existing.path);

@@ -1,6 +1,10 @@
 //! Programs that pack, unpack and compress.
 
 pub mod compress;
+mod listing;
 mod rows;
+mod tar;
+pub mod unpack;
+mod zip;
 
 pub(super) use rows::ROWS;

@@ -9,6 +9,7 @@ pub mod print;
 pub mod printf;
 pub mod rm;
 mod rows;
+mod split;
 pub mod wipe;
 
 pub(super) use rows::ROWS;

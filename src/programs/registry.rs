@@ -7,7 +7,7 @@ pub use row::{Call, Model, Program, program};
 
 use super::search::{self, find};
 use super::{
-    archives, coreutils, editors, forestall, git, launchers, logins, network, project, services, sync,
+    archives, converters, coreutils, editors, forestall, git, launchers, logins, network, project, services, sync,
     system, toolchains, windows,
 };
 pub use crate::machine::program_name;
@@ -16,6 +16,7 @@ use crate::world::mark::Marked;
 /// A name that stands in two rows fails the build.
 const TABLES: &[&[Program]] = &[
     archives::ROWS,
+    converters::ROWS,
     coreutils::ROWS,
     editors::ROWS,
     forestall::ROWS,
@@ -50,7 +51,9 @@ pub fn is_modelled(program: &str) -> bool {
 
 /// Could what it is given decide what is lost? A path may be a script, and an unknown may be anything.
 pub fn acts_on_arguments(program: &str) -> bool {
-    match model_of(program) {
+    let row = find(&program_name(program));
+    match row.map_or(Model::Opaque, |row| row.model) {
+        _ if row.is_some_and(|row| row.files.may_write()) => true,
         Model::Opaque => program.contains(['/', '\\']) || program.unknown().is_some(),
         Model::Prints(_) | Model::Inert | Model::Interprets(_) => false,
         _ => true,

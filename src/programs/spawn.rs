@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cmdlets;
 use super::conduct::{Reading, Rule, is_among, project};
+use super::file_use;
 use super::registry::{self, Model, Program};
 use crate::effect::{Conduct, Exit, Status};
 use crate::machine::{Process, Setting, script};
@@ -54,7 +55,13 @@ impl Process<'_> {
             self.analysis.unseen_code(&self.context.site, id, &feed);
             return self.opaque(program, arguments);
         }
-        match row.filter(|row| !matches!(row.model, Model::Opaque)) {
+        let mut reading = Vec::new();
+        if let Some(row) = row.filter(|_| file_use::is_installed(program)) {
+            let mut child = self.child();
+            child.context.style = PathStyle::Unix;
+            reading = row.files.apply(&mut child, arguments);
+        }
+        let exit = match row.filter(|row| !matches!(row.model, Model::Opaque)) {
             Some(row) => {
                 let mut child = self.child();
                 child.context.style = PathStyle::Unix;
@@ -65,7 +72,8 @@ impl Process<'_> {
             }
             None if program.contains(['/', '\\']) => script::run(self, program, None, arguments),
             None => self.opaque(program, arguments),
-        }
+        };
+        Exit { output: exit.output.while_reading(reading), ..exit }
     }
 
     fn as_rules_read<'a>(&self, arguments: &'a [String]) -> Cow<'a, [String]> {

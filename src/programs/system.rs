@@ -2,14 +2,20 @@
 
 use super::conduct::Rule::{By, LooksUnless, LooksWithin, Verbs};
 use super::conduct::{text, verbs};
+use super::file_use::FileUse::{Filters, Outputs};
+use super::file_use::filter;
 use super::registry::{Program, program};
 use crate::effect::Conduct::{Changes, Destroys, Looks};
 
 pub(super) const ROWS: &[Program] = &[
     program(READERS).does(Looks),
-    program("cmp df diff du jq md5sum ps sha256sum stat type uname wait which").inert(),
+    program("base32 column comm expand fmt fold hexdump join nl od paste pr rev strings unexpand")
+        .files(Filters(&filter::VALUED))
+        .does(Looks),
+    program("cmp df diff du md5sum ps sha256sum stat type uname wait which").inert(),
+    program("jq").inert().files(Filters(&filter::JQ)),
     program("file").inert().does_by(LooksUnless("-C --compile")),
-    program("tree").inert().does_by(LooksUnless("-o -R")),
+    program("tree").inert().files(Outputs("-o")).does_by(LooksUnless("-o -R")),
     program("bat").does_by(LooksUnless("--pager cache")),
     program("less more").does_by(LooksWithin { flags: "-F -N -R -S -X -r", valued: "", operands: 1 }),
     program("man").does_by(LooksWithin { flags: "-a -f -k -w", valued: "", operands: 2 }),
@@ -32,16 +38,15 @@ pub(super) const ROWS: &[Program] = &[
     program("crontab").does_by(By(text::crontab)),
     program("kill").inert().does(Changes),
     program("killall pbcopy pkill taskkill umount").does(Changes),
-    program("ssh-keygen").does(Changes).secrets("-N -P"),
     program("userdel").does(Destroys),
     program("apt apt-get apt-cache dnf yum brew winget choco").does_by(Verbs(&verbs::SYSTEM_PACKAGES)),
     program("systemctl").does_by(Verbs(&verbs::SYSTEMCTL)),
 ];
 
 /// No argument makes one of these write, send a file or start a program.
-const READERS: &str = "apropos b2sum base32 bc cal cksum col colrm column comm dirs expand expr factor findstr fmt fold \
-    free getconf getent groups hexdump ipcs jobs join last locale logname look lsb_release lsblk lscpu \
-    lsof md5 mountpoint ncal netstat nl numfmt od paste pr printenv pstree readelf rev sha1sum sha224sum \
-    sha384sum sha512sum shasum strings sum sw_vers systeminfo tasklist tput tsort tty unexpand uptime \
+const READERS: &str = "apropos b2sum bc cal cksum col colrm dirs expr factor findstr \
+    free getconf getent groups ipcs jobs last locale logname look lsb_release lsblk lscpu \
+    lsof md5 mountpoint ncal netstat numfmt printenv pstree readelf sha1sum sha224sum \
+    sha384sum sha512sum shasum sum sw_vers systeminfo tasklist tput tsort tty uptime \
     users vmstat w whatis where whereis who yes zcat bzcat xzcat zgrep zipinfo clear help times \
     shellcheck";

@@ -131,12 +131,13 @@ impl Evaluator<'_> {
         body: impl FnOnce(&mut Self, State) -> Flow<State>,
     ) -> Flow<State> {
         let mut input = self.context.input.clone();
-        let mut file = None;
+        let (mut file, mut emptied) = (None, None);
         for Redirection { handle, mode, target } in redirections {
             let path = unquoted(&self.resolve(&mut state, &target.value, site));
             let mut process = self.process(&mut state, site);
             match mode {
                 Mode::Read => input = Some(process.contents(&path)),
+                Mode::Write if *handle == 1 => emptied = Some(process.empty_for_output(&path).1),
                 Mode::Write => drop(process.write(&path, Write::Replace, Some(""))),
                 Mode::Append => drop(process.write(&path, Write::Append, Some(""))),
                 Mode::Duplicate => {}
@@ -152,6 +153,9 @@ impl Evaluator<'_> {
         }
         let (flow, output) = self.captured(file.is_some(), state, body);
         let Some(file) = file else { return flow };
+        if let Some(emptied) = emptied {
+            emptied.judge(self.analysis, &output);
+        }
         flow.map(|mut state| {
             self.process(&mut state, site).write(&file, Write::Append, Some(&output.text));
             state

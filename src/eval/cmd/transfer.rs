@@ -34,7 +34,11 @@ pub fn copy(process: &mut Process, tail: &str) -> Exit {
         [source] if !source.contains('+') => (source, "."),
         [source, destination] if !source.contains('+') => (source, destination.as_str()),
         // Files joined with `+`.
-        [_, .., destination] => return process.write(destination, Write::Replace, None).into(),
+        [sources @ .., destination] if !sources.is_empty() => {
+            let files: Vec<&str> = sources.iter().flat_map(|source| source.split('+')).collect();
+            let joined = process.made_from("copy", &files);
+            return process.write(destination, Write::Whole, Some(&joined)).into();
+        }
         _ => return Status::Either.into(),
     };
     if process.spell(source) == Spelled::Device {

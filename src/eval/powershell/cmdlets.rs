@@ -2,6 +2,7 @@
 //!
 //! To add one, write its function and give it a row in `table.rs`.
 
+mod archives;
 mod content;
 mod filters;
 mod items;
@@ -18,7 +19,7 @@ use super::command::Arg;
 use super::evaluator::Evaluator;
 use super::list::List;
 use super::value::Value;
-use crate::effect::{Cause, Join, Status};
+use crate::effect::{Cause, Join, Provenance, Status};
 use crate::machine::Write;
 
 /// A cmdlet with one of these verbs makes no file.
@@ -187,6 +188,31 @@ impl Evaluator<'_> {
         (cmdlet.model)(self, &Call { bound, input: None })
     }
 
+    /// The file that a cmdlet with no model of its own is told to write.
+    fn write_outputs(&mut self, name: &str, args: &[Arg]) {
+        let signature = match name {
+            "start-bitstransfer" => "Source# OutFile|Destination# ...",
+            "start-transcript" => "OutFile|Path|LiteralPath# Append? NoClobber? Force? ...",
+            "export-modulemember" => return,
+            _ if name.starts_with("export-") => {
+                "OutFile|Path|FilePath|LiteralPath Append? NoClobber? Force? ..."
+            }
+            _ if name.starts_with("invoke-") => "OutFile Append|Resume? ...",
+            _ => return,
+        };
+        let bound = Signature::read(signature).bind(args).unwrap_or_default();
+        let keeps = ["Append", "NoClobber"].iter().any(|name| bound.switch(name) == Status::Success);
+        if let Some(path) = bound.get("OutFile").filter(|_| !keeps).and_then(|path| self.file_path(path)) {
+            self.process(|process| {
+                // Given a folder, it picks the name itself.
+                if process.is_folder(&path) == Status::Success {
+                    process.may_lose_unseen();
+                }
+                process.maybe(|process| process.write(&path, Write::Replace, None))
+            });
+        }
+    }
+
     pub fn unmodelled_cmdlet(&mut self, name: &str, args: &[Arg], input: Option<&List>) -> Status {
         let values = || args.iter().filter_map(Arg::value);
         self.run_blocks(values(), input);
@@ -195,11 +221,8 @@ impl Evaluator<'_> {
             if let Some(name) = bound.get("OutVariable") {
                 self.set_variable(self.text(name).trim_start_matches('+'), self.derived([]));
             }
-            let download = bound.get("OutFile").filter(|_| name.starts_with("invoke-"));
-            if let Some(path) = download.and_then(|path| self.file_path(path)) {
-                self.process(|process| process.maybe(|process| process.write(&path, Write::Replace, None)));
-            }
         }
+        self.write_outputs(name, args);
         let verb = name.split('-').next().unwrap_or_default();
         self.state.changes.files.disturbed |= !READING_VERBS.contains(&verb);
         if matches!(
@@ -209,13 +232,16 @@ impl Evaluator<'_> {
             return Status::Success;
         }
         if self.wanted {
-            let piped = input.into_iter().flat_map(List::values);
-            let feed = values().chain(piped).flat_map(Value::texts);
-            self.emit(Value::unknown(self.analysis.unknown_from(
-                &self.site,
-                Cause::Output(name.into()),
-                feed,
-            )));
+            let piped = || input.into_iter().flat_map(List::values);
+            let words: Vec<String> = values().flat_map(Value::texts).map(str::to_owned).collect();
+            // `Import-Csv f` is made from `f`, and `@{ a = 1 } | ConvertTo-Json` from the command's own text.
+            let read = self.process(|process| process.provenance_of_arguments(&words));
+            let converted = (verb.starts_with("convert"))
+                .then(|| self.analysis.provenance(&self.text(&self.derived(piped().chain(values())))));
+            let made_from = converted.into_iter().chain([read]).collect::<Provenance>().processed();
+            let feed = values().chain(piped()).flat_map(Value::texts);
+            let cause = Cause::Output(name.into());
+            self.emit(Value::unknown(self.analysis.unknown_made_from(&self.site, cause, feed, made_from)));
         }
         self.may_raise();
         Status::Either

@@ -44,7 +44,7 @@ impl Evaluator<'_> {
     pub fn derived<'v>(&self, inputs: impl IntoIterator<Item = &'v Value>) -> Value {
         let feed: Vec<&str> = inputs.into_iter().flat_map(Value::texts).collect();
         self.analysis.spend(feed.len());
-        Value::unknown(match feed.iter().find_map(|text| text.unknown()) {
+        Value::unknown(match self.analysis.best_sourced(feed.iter().flat_map(|text| text.unknowns())) {
             Some(id) if !feed.iter().any(|text| delete_word::occurs_in(text)) => id,
             _ => self.analysis.unknown_from(&self.site, Cause::Expression, feed),
         })
@@ -150,6 +150,9 @@ impl Evaluator<'_> {
     pub fn cast(&mut self, name: &str, value: Value) -> Value {
         let name = type_key(name);
         self.audit_cast(&name);
+        if let Some(stream) = self.open_stream(&name, std::slice::from_ref(&value)) {
+            return stream;
+        }
         let is_collection = name.ends_with("[]")
             || name == "array"
             || name.starts_with("collections.") && is_list_type(&name);

@@ -11,7 +11,7 @@ use super::list::List;
 use super::paths::{extension, is_rooted, leaf, stem};
 use super::value::{Table, Value};
 use crate::effect::{Join, OneOf, Reach, Status};
-use crate::machine::{Transfer, Write};
+use crate::machine::Transfer;
 use crate::world::disk::Kind;
 use crate::world::mark::Marked;
 
@@ -72,7 +72,11 @@ impl Evaluator<'_> {
             ("datetime", "now" | "utcnow") => date(SystemTime::now()),
             // An enum's value reads the same as its name.
             (
-                "io.searchoption" | "environment+specialfolder" | "management.automation.actionpreference",
+                "io.searchoption"
+                | "io.filemode"
+                | "io.fileaccess"
+                | "environment+specialfolder"
+                | "management.automation.actionpreference",
                 _,
             ) => Value::text(name),
             _ => self.derived([]),
@@ -82,7 +86,8 @@ impl Evaluator<'_> {
     pub fn static_method(&mut self, kind: &str, name: &str, arguments: &[Value]) -> Option<Value> {
         let first = arguments.first().unwrap_or(&Value::Null);
         let known = match (kind, name) {
-            (_, "new") => self.construct(kind, first),
+            (_, "new") => self.open_stream(kind, arguments).or_else(|| self.construct(kind, first)),
+            ("xml.xmlwriter", "create") => self.open_stream("xmltextwriter", arguments),
             ("io.file", _) => self.file_method(name, first, arguments),
             ("io.directory", _) => self.directory_method(name, first, arguments),
             ("io.path", _) => self.path_method(name, first, arguments),
@@ -156,27 +161,21 @@ impl Evaluator<'_> {
 
     fn file_method(&mut self, name: &str, first: &Value, arguments: &[Value]) -> Option<Value> {
         let (path, second) = (self.dotnet_path(first), arguments.get(1).unwrap_or(&Value::Null));
-        let (how, text) = match name {
-            "delete" => return self.dotnet_delete(first, Reach::Files),
+        match name {
+            "delete" => self.dotnet_delete(first, Reach::Files),
             "exists" => {
                 let exists = self.process(|process| process.exists(&path).and(!process.is_folder(&path)));
-                return Some(self.boolean(exists));
+                Some(self.boolean(exists))
             }
             "move" | "copy" => {
                 let how = if name == "move" { Transfer::Move } else { Transfer::CopyFile };
                 let status = self.dotnet_transfer(how, &path, second, arguments.get(2));
-                return self.finished(status);
+                self.finished(status)
             }
-            "readalltext" => return Some(Value::Text(self.process(|process| process.contents(&path)).text)),
-            "readalllines" | "readlines" => return Some(self.file_lines(&Value::text(path)).into()),
-            "writealltext" => (Write::Replace, Some(self.text(second))),
-            "appendalltext" => (Write::Append, Some(self.text(second))),
-            "writealllines" => (Write::Replace, Some(self.stream(&self.flatten(second)).text)),
-            "writeallbytes" | "create" | "createtext" => (Write::Replace, None),
-            _ => return None,
-        };
-        let status = self.process(|process| process.write(&path, how, text.as_deref()));
-        self.finished(status).filter(|_| !name.starts_with("create"))
+            "readalltext" | "readallbytes" | "opentext" => Some(self.read_text(first)),
+            "readalllines" | "readlines" => Some(self.file_lines(&Value::text(path)).into()),
+            _ => self.file_writer(name, first, arguments.get(1..).unwrap_or_default()),
+        }
     }
 
     fn directory_method(&mut self, name: &str, first: &Value, arguments: &[Value]) -> Option<Value> {

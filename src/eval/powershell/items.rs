@@ -90,14 +90,18 @@ impl Evaluator<'_> {
                 let how = if name == "moveto" { Transfer::Move } else { Transfer::CopyFile };
                 self.dotnet_transfer(how, &item.path, first, arguments.get(1))
             }
-            "create" if item.is_folder.may_succeed() => {
+            "create"
+                if item.is_folder == Status::Success
+                    || item.entry.is_none() && self.analysis.world().is_some() =>
+            {
                 self.process(|process| process.make_folder(&item.path, true))
             }
             "refresh" => Status::Success,
             _ => {
                 return match Search::of_method(name, arguments, self) {
                     Some(search) => self.search(&item.path, &search).into(),
-                    None => self.unknown(Cause::Expression),
+                    None => (self.file_writer(name, &Value::text(&item.path), arguments))
+                        .unwrap_or_else(|| self.unknown(Cause::Expression)),
                 };
             }
         };

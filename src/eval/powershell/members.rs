@@ -300,13 +300,16 @@ impl Evaluator<'_> {
 
     pub fn unknown_method(&mut self, owner: &Value, name: &str, arguments: &[Value]) -> Value {
         self.may_raise();
+        self.write_by_method(owner, name, arguments);
         let id = owner.as_str().and_then(Marked::unknown);
         match (name, arguments, id) {
             // Registry keys and WMI objects have a `Delete` too.
             ("delete", _, Some(id)) if self.saw_items => {
                 self.analysis.record(&self.site, EffectKind::Unresolved(id))
             }
-            ("moveto", ..) if self.saw_items => _ = self.analysis.needed_world(),
+            ("moveto" | "copyto" | "create" | "createtext" | "openwrite", ..) if self.saw_items => {
+                self.process(|process| process.may_lose_unseen())
+            }
             // Scripting.FileSystemObject
             ("getfile" | "getfolder", ..) => self.saw_items = true,
             ("deletefile" | "deletefolder", [path, ..], _) => {

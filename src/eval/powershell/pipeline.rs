@@ -5,7 +5,7 @@ use super::evaluator::Evaluator;
 use super::list::List;
 use super::paths::has_wildcard;
 use super::state::State;
-use crate::effect::Status;
+use crate::effect::{EffectKind, Provenance, Status};
 use crate::eval::flow::Flow;
 use crate::machine::Write;
 use crate::syntax::powershell::ast::{Pipeline, Redirect, Stage, StageKind};
@@ -18,14 +18,39 @@ impl Evaluator<'_> {
         let read = leading.len().saturating_sub(pipeline.stages.iter().rev().take_while(is_idle).count());
         self.ways(|this| {
             let (mut input, mut status) = (None, Status::Success);
+            let mut first_read = None;
             for (index, stage) in leading.iter().enumerate() {
                 let (printed, ended) =
                     this.captured(index < read, |this| this.stage(stage, input.as_ref()))?;
+                if index == 0 && reads_lazily(stage) {
+                    first_read = Some(this.analysis.provenance(&this.stream(&printed).text));
+                }
                 input = Some(if index < read { printed } else { List::enumerating(this.derived([])) });
                 status = status.and(ended.or(Status::Either));
             }
-            Some(status.and(this.stage(last, input.as_ref())?))
+            let first_loss = this.analysis.effect_count();
+            let ended = this.stage(last, input.as_ref());
+            if opens_at_once(last) && (first_read.is_some() || leading.is_empty() && reads_lazily(last)) {
+                this.note_emptied_input(pipeline, first_loss, first_read.as_ref());
+            }
+            Some(status.and(ended?))
         })
+    }
+
+    /// Really all stages start together, so `Get-Content f | Sort-Object > f` empties `f` before it is read.
+    /// `first_read` is what the first stage read, if that is not the last one too.
+    fn note_emptied_input(&self, pipeline: &Pipeline, first_loss: usize, first_read: Option<&Provenance>) {
+        // A wildcard may take in the last run's output, which is meant to be replaced.
+        let first = pipeline.stages.first().map_or("", |stage| stage.span.slice(&self.site.source.text));
+        let Some(world) = self.analysis.world().filter(|_| !first.contains('*')) else { return };
+        self.analysis.revise(first_loss..self.analysis.effect_count(), |effect| {
+            let EffectKind::Edit(loss) = effect else { return None };
+            let origin =
+                loss.origin.as_ref().filter(|origin| world.meta(origin).is_some_and(|meta| meta.size > 0))?;
+            first_read
+                .is_none_or(|read| read.includes(origin))
+                .then(|| EffectKind::EmptiesItsInput(loss.path.clone()))
+        });
     }
 
     fn stage(&mut self, stage: &Stage, input: Option<&List>) -> Option<Status> {
@@ -49,7 +74,7 @@ impl Evaluator<'_> {
                 false => (List::default(), act(this)?),
             };
             for (path, redirect) in files {
-                let how = if redirect.append { Write::Append } else { Write::Replace };
+                let how = if redirect.append { Write::Append } else { Write::Whole };
                 this.redirect_to(&path, how, Some(&printed).filter(|_| redirect.output));
             }
             Some(status)
@@ -78,6 +103,24 @@ impl Evaluator<'_> {
         }
         Some(files)
     }
+}
+
+fn is_one_of(stage: &Stage, cmdlets: &[&str]) -> bool {
+    let StageKind::Command(command) = &stage.kind else { return false };
+    command
+        .name
+        .as_bare_word()
+        .is_some_and(|name| cmdlets.contains(&cmdlets::meaning(&name.to_ascii_lowercase())))
+}
+
+/// In parentheses it would be an expression, and be read to its end first.
+fn reads_lazily(stage: &Stage) -> bool {
+    is_one_of(stage, &["get-content", "import-csv"])
+}
+
+fn opens_at_once(stage: &Stage) -> bool {
+    let is_redirected = stage.redirects.iter().any(|redirect| redirect.output && !redirect.append);
+    is_redirected && !is_one_of(stage, &["foreach-object"]) || is_one_of(stage, &["out-file", "export-csv"])
 }
 
 fn only_passes_on(stage: &Stage) -> bool {

@@ -159,7 +159,8 @@ pub fn type_key(name: &str) -> String {
     let name = name.to_ascii_lowercase();
     match name.strip_prefix("system.").unwrap_or(&name) {
         // As `using namespace System.IO` allows.
-        short @ ("file" | "directory" | "path" | "fileinfo" | "directoryinfo" | "searchoption") => {
+        short @ ("file" | "directory" | "path" | "fileinfo" | "directoryinfo" | "searchoption"
+        | "filemode" | "fileaccess") => {
             format!("io.{short}")
         }
         name => name.to_owned(),

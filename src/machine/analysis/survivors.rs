@@ -38,7 +38,7 @@ impl Survivors {
             let history = History::of(effects);
             for (position, backup) in &self.backed_up {
                 if let Some(loss) = effects.get_mut(*position).and_then(|effect| effect.kind.loss_mut()) {
-                    loss.survives = history.lasts(&backup.holder, backup.since, world);
+                    loss.survives |= history.lasts(&backup.holder, backup.since, world);
                 }
             }
         }

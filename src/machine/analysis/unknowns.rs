@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::Analysis;
 use crate::effect::{Cause, Conduct, EffectKind, Provenance, Site, Unknown, Unreadable, delete_word};
@@ -15,6 +16,8 @@ pub(super) struct Registry {
     unknown_ids: RefCell<HashMap<(Place, Cause, bool, Provenance), UnknownId>>,
     /// What each unknown was made from.
     provenances: RefCell<HashMap<UnknownId, Provenance>>,
+    /// Each with its directory, the latest first.
+    runs: RefCell<Vec<(Rc<str>, Vec<String>)>>,
     hole_serials: RefCell<HashMap<(Place, usize), u16>>,
     fresh_names: Cell<u16>,
 }
@@ -67,6 +70,34 @@ impl Analysis<'_> {
         let parts = text.unknowns().filter_map(|id| provenances.get(&id));
         let parts = parts.take_while(|part| self.spend(part.file_count() / 8)).cloned();
         parts.chain(is_typed.then_some(Provenance::TYPED)).collect()
+    }
+
+    /// The first of these unknowns among those that were made from the most files.
+    pub fn best_sourced(&self, ids: impl Iterator<Item = UnknownId>) -> Option<UnknownId> {
+        let provenances = self.registry.provenances.borrow();
+        ids.min_by_key(|id| std::cmp::Reverse(provenances.get(id).map_or(0, Provenance::file_count)))
+    }
+
+    /// Notes a run of a program that is not modelled, in case a file that it names turns out to have been made.
+    pub fn note_run(&self, directory: &Rc<str>, arguments: &[String]) {
+        const MAX_RUNS: usize = 8;
+        const MAX_ARGUMENTS: usize = 64;
+        if self.world().is_some() && (2..=MAX_ARGUMENTS).contains(&arguments.len()) {
+            let mut runs = self.registry.runs.borrow_mut();
+            runs.truncate(MAX_RUNS - 1);
+            runs.insert(0, (Rc::clone(directory), arguments.to_vec()));
+        }
+    }
+
+    /// The arguments of the latest such run that names `path`.
+    pub fn run_that_names(&self, directory: &str, path: &str) -> Option<Vec<String>> {
+        let names = |word: &String| {
+            word.strip_suffix(path).is_some_and(|rest| rest.is_empty() || rest.ends_with('='))
+        };
+        let runs = self.registry.runs.borrow();
+        runs.iter()
+            .find(|(place, words)| **place == *directory && words.iter().any(names))
+            .map(|(_, words)| words.clone())
     }
 
     /// One place gives one id, so that a loop comes to rest.

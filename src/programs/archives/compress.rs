@@ -1,8 +1,9 @@
 //! `gzip` and its kin. Each puts a new file in place of the one that it is given, which makes it a move.
 
 use crate::effect::Exit;
-use crate::machine::{Destination, Process, Transfer};
+use crate::machine::{Destination, Located, Process, Transfer, Write};
 use crate::programs::options::{Parsed, Syntax};
+use crate::world::view::Follow;
 
 const SYNTAX: Syntax = Syntax::new("STp", &["suffix", "threads", "processes"]);
 /// Each ending of a packed file, and what takes its place.
@@ -42,16 +43,47 @@ pub fn expand(process: &mut Process, arguments: &[String]) -> Exit {
     process.opaque("the compressor", arguments)
 }
 
+fn only_reads(parsed: &Parsed) -> bool {
+    let options = [("c", "stdout"), ("", "to-stdout"), ("t", "test"), ("l", "list")];
+    options.iter().any(|(letter, long)| parsed.has(letter, long))
+}
+
 fn rename_each(process: &mut Process, parsed: &Parsed, renamed: impl Fn(&str) -> Option<String>) {
-    let keeping = [("k", "keep"), ("c", "stdout"), ("", "to-stdout"), ("t", "test"), ("l", "list")];
-    if keeping.iter().any(|(letter, long)| parsed.has(letter, long)) {
+    for source in parsed.operands.iter().filter(|source| **source != "-" && !only_reads(parsed)) {
+        if parsed.has("r", "recursive") && process.is_folder(source).may_succeed() {
+            process.may_lose_unseen();
+        }
+        if let Some(path) = renamed(source).filter(|_| process.is_folder(source).may_fail()) {
+            convert(process, source, &path, parsed.has("k", "keep"), parsed.has("f", "force"));
+        }
+    }
+}
+
+fn convert(process: &mut Process, source: &str, path: &str, keeps_source: bool, replace: bool) {
+    if keeps_source {
+        let how = if replace { Write::Replace } else { Write::Touch };
+        process.maybe(|process| process.write(path, how, None));
         return;
     }
-    for source in parsed.operands.iter().filter(|source| **source != "-") {
-        if let Some(path) = renamed(source).filter(|_| process.is_folder(source).may_fail()) {
-            let destination =
-                Destination { path: &path, inside: Some(false), replace: parsed.has("f", "force") };
-            process.maybe(|process| process.transfer(Transfer::Move, source, destination));
+    process.maybe(|process| {
+        // Its bytes change on the way, so that undoing it takes a copy.
+        if let Located::Found(found) = process.locate(source, Follow::Never) {
+            found.entries.iter().for_each(|entry| process.edit_if_small(entry));
         }
+        process.transfer(Transfer::Move, source, Destination { path, inside: Some(false), replace })
+    });
+}
+
+/// `zstd`, `lz4` and `brotli` leave the file that they are given, unless told `--rm`.
+pub fn keeping(process: &mut Process, arguments: &[String]) {
+    let parsed = Syntax::new("oDTS", &["output"]).parse(arguments);
+    let (keeps_source, replace) = (!parsed.has("j", "rm"), parsed.has("f", "force"));
+    match (parsed.value("o", "output"), parsed.operands.first()) {
+        _ if only_reads(&parsed) => {}
+        (Some(path), source) => {
+            convert(process, source.unwrap_or(&"-"), path, keeps_source || source.is_none(), replace)
+        }
+        (None, _) if replace || !keeps_source => process.may_lose_unseen(),
+        (None, _) => {}
     }
 }

@@ -193,40 +193,16 @@ fn transfer_one(
 }
 
 pub fn tee(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::FLAGS.parse(arguments);
-    let (input, how) =
-        (process.input(), if parsed.has("a", "append") { Write::Append } else { Write::Replace });
-    Exit {
-        status: each(&parsed.operands, |path| process.write(path, how, Some(&input.text))).status,
-        output: input,
-    }
+    let (parsed, input) = (Syntax::FLAGS.parse(arguments), process.input());
+    let write = |path: &&str| match parsed.has("a", "append") {
+        true => process.write(path, Write::Append, Some(&input.text)),
+        false => process.write_stream(path, &input),
+    };
+    Exit { status: each(&parsed.operands, write).status, output: input }
 }
 
-pub fn curl(process: &mut Process, arguments: &[String]) -> Exit {
-    let syntax = Syntax::new(
-        "AbcCdDeEFHKmoPQrtTuUwxXyYz",
-        &["output", "data", "header", "request", "user", "data-raw", "data-binary"],
-    );
-    download(process, "curl", syntax.parse(arguments).values("o", "output"), arguments)
-}
-
-pub fn wget(process: &mut Process, arguments: &[String]) -> Exit {
-    download(
-        process,
-        "wget",
-        Syntax::new("OoaiPtTUeAR", &["output-document"]).parse(arguments).values("O", "output-document"),
-        arguments,
-    )
-}
-
-fn download<'a>(
-    process: &mut Process,
-    name: &str,
-    files: impl Iterator<Item = &'a str>,
-    arguments: &[String],
-) -> Exit {
-    for file in files.filter(|file| *file != "-") {
-        process.maybe(|process| process.write(file, Write::Replace, None));
-    }
-    process.opaque(name, arguments)
+/// It reads all its input before it opens the file, so `sort f | sponge f` is safe.
+pub fn sponge(process: &mut Process, arguments: &[String]) -> Exit {
+    process.context.input.iter_mut().for_each(|input| input.reading.clear());
+    tee(process, arguments)
 }

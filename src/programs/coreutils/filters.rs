@@ -3,6 +3,7 @@
 use crate::effect::{Exit, Extent, Join, Status, Stream};
 use crate::machine::Process;
 use crate::programs::escapes::{self, Escapes};
+use crate::programs::file_use::output;
 use crate::programs::options::Syntax;
 use crate::world::mark::Marked;
 
@@ -25,7 +26,11 @@ pub fn cat(process: &mut Process, arguments: &[String]) -> Exit {
         true => first,
         false => first.join(second).with_extent(Extent::ANY_PART),
     });
-    Exit { status: Status::Either, output: concatenated.unwrap_or_default() }
+    // Its row says which of the files it is reading.
+    Exit {
+        status: Status::Either,
+        output: Stream { reading: Vec::new(), ..concatenated.unwrap_or_default() },
+    }
 }
 
 /// Passes on part of standard input, or of one file.
@@ -84,7 +89,8 @@ pub fn grep(process: &mut Process, arguments: &[String]) -> Exit {
 pub fn sort(process: &mut Process, arguments: &[String]) -> Exit {
     let parsed = Syntax::new("ktoST", &["key", "field-separator", "output"]).parse(arguments);
     if let Some(file) = parsed.value("o", "output") {
-        return process.write(file, crate::machine::Write::Replace, None).into();
+        output::write(process, file, arguments);
+        return Status::Either.into();
     }
     filter(process, "sort", &parsed.operands, Extent::REORDERED, arguments)
 }

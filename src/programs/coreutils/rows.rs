@@ -1,10 +1,13 @@
 //! The core utilities.
 
-use super::{condition, files, filters, ls, paths, print, printf, rm, wipe};
+use super::{condition, files, filters, ls, paths, print, printf, rm, split, wipe};
 use crate::effect::Conduct::{Changes, Looks, Unknown};
 use crate::effect::Status;
 use crate::programs::conduct::Rule::{By, LooksUnless, LooksWithin};
 use crate::programs::conduct::text;
+use crate::programs::converters;
+use crate::programs::file_use::FileUse::{self, All, Filters, Outputs};
+use crate::programs::file_use::filter::{self, GREP, PLAIN, VALUED};
 use crate::programs::registry::{Program, program};
 
 pub const ROWS: &[Program] = &[
@@ -17,7 +20,7 @@ pub const ROWS: &[Program] = &[
     program("mktemp").acts(paths::mktemp).does(Changes),
     program("touch").acts(files::touch).does(Changes),
     program("tee").acts(files::tee).does_by(LooksWithin { flags: "-a -i -p", valued: "", operands: 0 }),
-    program("sponge").acts(files::tee).does(Changes),
+    program("sponge").acts(files::sponge).does(Changes),
     program("rm grm srm").acts(rm::rm).does(Changes).deletes(),
     program("rmdir").acts(rm::rmdir).does(Changes).deletes(),
     program("unlink").acts(rm::unlink).does(Changes).deletes(),
@@ -25,28 +28,40 @@ pub const ROWS: &[Program] = &[
     program("truncate").acts(wipe::truncate).does(Changes).deletes(),
     program("dd").acts(wipe::dd).does(Changes).deletes_with("of"),
     program("chmod chown").inert().does(Changes),
-    program("chattr chgrp csplit mkfifo split").does(Changes),
+    program("chattr chgrp mkfifo").does(Changes),
+    program("split gsplit").files(FileUse::By(split::split)).does(Changes),
+    program("csplit").files(FileUse::By(split::csplit)).does(Changes),
     // They test.
     program("[").acts(condition::bracket).does(Looks),
     program("test").acts(condition::test).does(Looks),
     program("true").prints(|_, _| Status::Success.into()),
     program("false").prints(|_, _| Status::Failure.into()),
     // They filter.
-    program("cat").prints(filters::cat),
-    program("cut").prints(filters::cut),
-    program("grep egrep fgrep").prints(filters::grep),
-    program("head tail").prints(filters::cut_lines),
-    program("sort").prints(filters::sort).does_by(LooksUnless("-o --output --compress-program")),
-    program("tr").prints(filters::tr),
-    program("tac").prints(filters::reorder),
-    program("shuf").prints(filters::reorder).does_by(LooksUnless("-o --output")),
-    program("uniq").prints(filters::reorder).does_by(LooksWithin {
-        flags: "-c -d -D -i -u -z --count --repeated --unique",
-        valued: "fsw",
+    program("cat").prints(filters::cat).files(Filters(&PLAIN)),
+    program("cut").prints(filters::cut).files(Filters(&VALUED)),
+    program("grep egrep fgrep").prints(filters::grep).files(Filters(&GREP)),
+    program("head tail").prints(filters::cut_lines).files(Filters(&VALUED)),
+    program("sort")
+        .prints(filters::sort)
+        .files(Filters(&VALUED))
+        .does_by(LooksUnless("-o --output --compress-program")),
+    program("tr").prints(filters::tr).files(Filters(&filter::INPUT_ONLY)),
+    program("tac").prints(filters::reorder).files(Filters(&PLAIN)),
+    program("shuf")
+        .prints(filters::reorder)
+        .files(All(&[Outputs("-o --output"), Filters(&VALUED)]))
+        .does_by(LooksUnless("-o --output")),
+    program("uniq").prints(filters::reorder).files(FileUse::By(converters::second_operand)).does_by(
+        LooksWithin { flags: "-c -d -D -i -u -z --count --repeated --unique", valued: "fsw", operands: 1 },
+    ),
+    program("base64 iconv")
+        .files(All(&[Outputs("-o --output"), Filters(&VALUED)]))
+        .does_by(LooksUnless("-o --output")),
+    program("xxd").files(FileUse::By(converters::second_operand)).does_by(LooksWithin {
+        flags: "-a -b -e -i -p -r -u",
+        valued: "cglos",
         operands: 1,
     }),
-    program("base64 iconv").does_by(LooksUnless("-o --output")),
-    program("xxd").does_by(LooksWithin { flags: "-a -b -e -i -p -r -u", valued: "cglos", operands: 1 }),
     // They print.
     program("basename").prints(paths::basename),
     program("cygpath").prints(paths::cygpath),
@@ -60,7 +75,11 @@ pub const ROWS: &[Program] = &[
     program("printf").prints(printf::printf),
     program("id").prints(print::id),
     program("nproc").prints(print::number),
-    program("openssl").prints(print::openssl).does(Unknown).secrets("-k -K -pass -passin -passout"),
+    program("openssl")
+        .prints(print::openssl)
+        .files(Outputs("-out -keyout"))
+        .does(Unknown)
+        .secrets("-k -K -pass -passin -passout"),
     program("pgrep pidof").prints(print::process_ids),
     program("seq").prints(print::seq),
     program("sleep").prints(print::sleep),

@@ -8,7 +8,7 @@ use crate::world::view::{Entry, Follow};
 pub fn shred(process: &mut Process, arguments: &[String]) -> Exit {
     let parsed = Syntax::new("ns", &["iterations", "size", "random-source"]).parse(arguments);
     for path in parsed.operands.iter().filter(|path| **path != "-" && !parsed.asks_for_help()) {
-        process.wipe(path);
+        process.shred(path);
         if parsed.has("u", "remove") {
             // It removes only what it could overwrite, which a link to a folder is not.
             let may_stay = process.is_link(path).may_succeed();
@@ -37,6 +37,9 @@ pub fn truncate(process: &mut Process, arguments: &[String]) -> Exit {
         if !is_relative && process.test_path(path, Follow::Always, fits) != Status::Success {
             process.wipe(path);
         }
+        if size.is_some_and(|size| size.starts_with(['-', '/'])) {
+            process.edit(path);
+        }
         if !parsed.has("c", "no-create") {
             process.write(path, Write::Touch, None);
         }
@@ -64,7 +67,13 @@ pub fn dd(process: &mut Process, arguments: &[String]) -> Exit {
     let Some(output) = arguments.iter().rev().find_map(|argument| argument.strip_prefix("of=")) else {
         return process.unknown_output("dd", arguments);
     };
-    if !(has("oflag=", "append") && has("conv=", "notrunc") || has("conv=", "excl")) {
+    // A few bytes are patched at an offset.
+    if has("conv=", "notrunc")
+        && arguments.iter().any(|word| word.starts_with("seek="))
+        && process.exists(output) == Status::Success
+    {
+        process.edit(output);
+    } else if !(has("oflag=", "append") && has("conv=", "notrunc") || has("conv=", "excl")) {
         process.wipe(output);
     }
     process.write(output, Write::Append, None);

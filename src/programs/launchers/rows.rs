@@ -3,6 +3,9 @@
 use super::{foreign, interpreters, powershell, sh, wrappers, xargs};
 use crate::programs::conduct::Rule::By;
 use crate::programs::conduct::{project, text};
+use crate::programs::editors::formatter::TOOLCHAIN;
+use crate::programs::editors::in_place;
+use crate::programs::file_use::FileUse;
 use crate::programs::registry::Model::Interprets;
 use crate::programs::registry::{Program, program};
 
@@ -19,9 +22,12 @@ pub const ROWS: &[Program] = &[
     program("parallel").acts(xargs::parallel),
     program("python pypy py").acts(interpreters::python).does_by(By(project::python)),
     program("node nodejs tsx ts-node").acts(interpreters::node).does_by(By(project::node)),
-    program("deno").acts(interpreters::deno).does_by(project::TOOLCHAIN),
+    program("deno").acts(interpreters::deno).files(FileUse::Formats(&TOOLCHAIN)).does_by(project::TOOLCHAIN),
     program("perl").acts(interpreters::perl).does_by(By(text::in_place_script)),
-    program("ruby").modelled(Interprets(&foreign::RUBY)).does_by(By(text::in_place_script)),
+    program("ruby")
+        .modelled(Interprets(&foreign::RUBY))
+        .files(FileUse::By(in_place::ruby))
+        .does_by(By(text::in_place_script)),
     program("lua luajit").modelled(Interprets(&foreign::LUA)),
     program("php").modelled(Interprets(&foreign::PHP)),
     program("rscript").modelled(Interprets(&foreign::R)),

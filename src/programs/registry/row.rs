@@ -11,6 +11,7 @@ use std::ops::Deref;
 use crate::effect::{Conduct, Exit};
 use crate::machine::Process;
 use crate::programs::conduct::Rule;
+use crate::programs::file_use::FileUse;
 use crate::programs::launchers::{foreign, wrappers};
 use crate::programs::options::{Parsed, Syntax};
 
@@ -21,6 +22,8 @@ pub struct Program {
     pub names: &'static str,
     pub options: &'static Syntax,
     pub model: Model,
+    /// It is applied before the model, which then need not know of these files.
+    pub files: FileUse,
     pub conduct: Rule,
     /// The options whose values are secrets.
     pub secrets: &'static str,
@@ -70,6 +73,7 @@ pub const fn program(names: &'static str) -> Program {
         names,
         options: &Syntax::FLAGS,
         model: Model::Opaque,
+        files: FileUse::NotKnown,
         conduct: Rule::Always(Conduct::Unknown),
         secrets: "",
         delete_words: None,
@@ -112,6 +116,10 @@ impl Program {
     /// says nothing, or comes to `Process::opaque` before `Process::does`, that is unknown.
     pub const fn does_as_modelled(self) -> Self {
         self.does_by(Rule::Starts)
+    }
+
+    pub const fn files(self, files: FileUse) -> Self {
+        Self { files, ..self }
     }
 
     pub const fn secrets(self, secrets: &'static str) -> Self {

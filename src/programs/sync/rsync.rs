@@ -7,9 +7,11 @@ use std::collections::BTreeMap;
 use self::rules::Rules;
 use crate::effect::{EffectKind, Exit, Reach, Status};
 use crate::machine::{Destination, Located, Process, Transfer};
+use crate::programs::archives::unpack::note_packed;
+use crate::programs::network::download::{self, is_remote};
 use crate::programs::options::{Name, Parsed, Syntax};
+use crate::world::disk::Kind;
 use crate::world::mark::Marked;
-
 use crate::world::view::{Entry, Follow};
 
 const SYNTAX: Syntax = Syntax::new(
@@ -46,10 +48,6 @@ fn has(parsed: &Parsed, letters: &str, long: &str) -> bool {
     parsed.has(letters, "") || parsed.options.iter().any(|(name, _)| *name == Name::Long(long))
 }
 
-fn is_remote(path: &str) -> bool {
-    path.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
-}
-
 pub fn rsync(process: &mut Process, arguments: &[String]) -> Exit {
     let parsed = SYNTAX.parse(arguments);
     let Some((destination, sources)) = parsed.operands.split_last() else { return Status::Either.into() };
@@ -67,6 +65,8 @@ pub fn rsync(process: &mut Process, arguments: &[String]) -> Exit {
     let sync = Sync {
         deletes,
         replaces: !keeps_backups && !has(&parsed, "", "ignore-existing"),
+        skips_newer: has(&parsed, "u", "update"),
+        trusts_times: !has(&parsed, "cI", "checksum") && !has(&parsed, "", "ignore-times"),
         rules: Rules::new(&parsed, has(&parsed, "", "delete-excluded")),
     };
     if has(&parsed, "", "remove-source-files") {
@@ -77,7 +77,20 @@ pub fn rsync(process: &mut Process, arguments: &[String]) -> Exit {
     } else if !is_remote(destination) && process.analysis.needed_world().is_some() {
         sync.all(process, sources, destination, recurses);
     }
-    process.opaque("rsync", arguments)
+    let exit = process.opaque("rsync", arguments);
+    let copies_all = parsed.has_only("arvqhzPc", &["archive", "verbose", "progress"]) && recurses;
+    match sources {
+        [source] if copies_all && !is_remote(source) && !is_remote(destination) => {
+            let name = source.rsplit('/').next().unwrap_or_default();
+            let holder = if process.is_folder(source) == Status::Success {
+                format!("{destination}/{name}")
+            } else {
+                String::new()
+            };
+            Exit { status: note_packed(process, &holder, &[(*source).to_owned()]), ..exit }
+        }
+        _ => exit,
+    }
 }
 
 /// The files arrive before they are removed, so it is a move.
@@ -97,6 +110,9 @@ fn remove_source(process: &mut Process, source: &str, destination: &str) {
 struct Sync {
     deletes: bool,
     replaces: bool,
+    skips_newer: bool,
+    /// A file of the same size and time is taken to be the same.
+    trusts_times: bool,
     rules: Rules,
 }
 
@@ -131,7 +147,12 @@ impl Sync {
                         .or_default()
                         .extend(folders.into_iter().filter(|_| recurses || self.deletes).map(Some));
                 }
-                _ => landings.entry(landing).or_default().push(None),
+                _ => {
+                    if self.replaces {
+                        download::fetch(process, source, destination);
+                    }
+                    landings.entry(landing).or_default().push(None)
+                }
             }
         }
         for (landing, folders) in landings.iter().filter(|(_, folders)| !folders.is_empty()) {
@@ -148,6 +169,19 @@ impl Sync {
                 _ if self.deletes => drop(process.delete(landing, Reach::Tree)),
                 _ => {}
             }
+        }
+    }
+
+    fn replace(&self, process: &mut Process, sources: &[Entry], entry: &Entry) {
+        let meta = |entry| process.view()?.meta(entry).filter(|_| entry.node.kind == Kind::File);
+        let is_skipped = |source| {
+            meta(source).zip(meta(entry)).is_some_and(|(new, old)| {
+                self.trusts_times && (new.size, new.modified) == (old.size, old.modified)
+                    || self.skips_newer && old.modified > new.modified
+            })
+        };
+        if !sources.iter().all(is_skipped) {
+            process.replace_entry(entry, sources.iter().all(|source| process.are_identical(source, entry)));
         }
     }
 
@@ -180,7 +214,7 @@ impl Sync {
                     from.into_iter().filter(Entry::is_folder).map(Some).collect();
                 analysis.deeper(|| self.folder(process, &folders, entry, &path));
             } else if !from.is_empty() && self.replaces {
-                process.record_loss(entry, Reach::Files, EffectKind::Replace);
+                self.replace(process, &from, entry);
             }
         }
         offered

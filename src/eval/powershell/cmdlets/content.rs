@@ -57,7 +57,7 @@ fn texts(shell: &Evaluator, call: &Call) -> List {
 }
 
 pub fn set_content(shell: &mut Evaluator, call: &Call) -> Option<Status> {
-    write(shell, call, Write::Replace, Some(&texts(shell, call)))
+    write(shell, call, Write::Whole, Some(&texts(shell, call)))
 }
 
 pub fn add_content(shell: &mut Evaluator, call: &Call) -> Option<Status> {
@@ -65,11 +65,12 @@ pub fn add_content(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 }
 
 pub fn out_file(shell: &mut Evaluator, call: &Call) -> Option<Status> {
-    write(shell, call, Write::Replace, Some(&call.input_or("InputObject")))
+    write(shell, call, Write::Whole, Some(&call.input_or("InputObject")))
 }
 
 pub fn export(shell: &mut Evaluator, call: &Call) -> Option<Status> {
-    write(shell, call, Write::Replace, None)
+    let table = shell.derived(call.input_or("InputObject").values());
+    write(shell, call, Write::Whole, Some(&List::enumerating(table)))
 }
 
 pub fn tee_object(shell: &mut Evaluator, call: &Call) -> Option<Status> {

@@ -68,7 +68,7 @@ fn make(process: &mut Process, path: &str, kind: &str, value: &str, force: bool)
     match kind.chars().next() {
         Some('s' | 'j') => process.transfer(Transfer::Link, value, destination),
         Some('h') => process.transfer(Transfer::CopyFile, value, destination),
-        _ => process.write(path, if force { Write::Replace } else { Write::Touch }, Some(value)),
+        _ => process.write(path, if force { Write::Whole } else { Write::Touch }, Some(value)),
     }
 }
 

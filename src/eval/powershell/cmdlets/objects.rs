@@ -243,7 +243,10 @@ pub fn measure_object(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 pub fn new_object(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let kind = type_key(&shell.text(call.get("TypeName").unwrap_or(&Value::Null)));
     let made = call.get("Property").filter(|_| kind.ends_with("object")).cloned();
-    let made = made.or_else(|| shell.construct(&kind, call.get("ArgumentList").unwrap_or(&Value::Null)));
+    let given = call.get("ArgumentList").unwrap_or(&Value::Null);
+    let arguments: Vec<Value> = shell.flatten(given).values().cloned().collect();
+    let made =
+        made.or_else(|| shell.open_stream(&kind, &arguments)).or_else(|| shell.construct(&kind, given));
     // A collection comes out whole, not element by element.
     let made = made.unwrap_or_else(|| shell.derived([]));
     shell.emit_all(List::from_iter([made]));

@@ -1,6 +1,6 @@
 //! Which function models which cmdlet, with its parameters (see `Signature::read`) and aliases.
 
-use super::{Cmdlet, Model, Piped, content, items, listing, location, objects, remove, session};
+use super::{Cmdlet, Model, Piped, archives, content, items, listing, location, objects, remove, session};
 
 /// The program that takes a lower-case alias's place outside Windows.
 pub fn shadowing_program(name: &str) -> Option<&str> {
@@ -30,6 +30,7 @@ pub fn meaning(name: &str) -> &str {
         "ac" => "add-content",
         "sc" => "set-content",
         "tee" => "tee-object",
+        "ipcsv" => "import-csv",
         "epcsv" => "export-csv",
         "cd" | "chdir" | "sl" => "set-location",
         "pushd" => "push-location",
@@ -152,6 +153,14 @@ pub fn find(name: &str) -> Option<Cmdlet> {
             content::export,
             "Path# LiteralPath|PSPath|LP Append? NoClobber|NoOverwrite? NoTypeInformation|NTI? IncludeTypeInformation|ITI? \
              UseCulture? NoHeader? Force? ...",
+        ),
+        "compress-archive" => changes(
+            archives::compress_archive,
+            "Path# DestinationPath# LiteralPath|PSPath CompressionLevel Update? Force? PassThru?",
+        ),
+        "expand-archive" => changes_each(
+            archives::expand_archive,
+            "Path# DestinationPath# LiteralPath|PSPath Force? PassThru?",
         ),
         "out-string" => reads(content::out_string, "InputObject Stream? Width NoNewline?"),
         "select-string" => reads(
