@@ -13,6 +13,8 @@ mod overwrite;
 mod process;
 mod read;
 pub mod script;
+#[cfg(test)]
+mod tests;
 pub mod transfer;
 mod variables;
 mod write;

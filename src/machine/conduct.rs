@@ -59,7 +59,9 @@ impl Process<'_> {
 
     /// What is still unknown after this could be anything, an option included.
     pub fn with_names_as_wildcards(&self, word: &str) -> String {
-        word.replace(|c| matches!(Mark::of(c), Some(Mark::Unknown(id)) if self.is_a_name(id)), "*")
+        let is_a_name = |c| matches!(Mark::of(c), Some(Mark::Unknown(id)) if self.is_a_name(id));
+        // A wildcard that a glance could not expand is followed by a mark, which adds nothing to it.
+        word.strip_suffix(is_a_name).filter(|rest| rest.contains('*')).unwrap_or(word).replace(is_a_name, "*")
     }
 
     fn is_a_name(&self, id: UnknownId) -> bool {

@@ -126,7 +126,10 @@ impl Process<'_> {
     /// Which of the files that a filter is sure to read were asked for by name. `cat *.md > all.md` reads `all.md`
     /// only because the last run left it there, and means to replace it.
     pub fn files_being_read(&self, operands: &[&str]) -> Vec<AbsPath> {
-        let is_asked_for = |path: &&&str| operands.len() == 1 || self.context.site.text().contains(**path);
+        let step = self.context.site.text().split('>').next().unwrap_or_default();
+        let is_typed =
+            |path: &str| step.split_whitespace().any(|word| word.trim_matches(['"', '\'']) == path);
+        let is_asked_for = |path: &&&str| operands.len() == 1 || is_typed(path);
         let place = |path: &&str| match self.locate(path, Follow::Always) {
             Located::Found(found) if found.is_one_place() => Some(found.entries.first()?.path.clone()),
             _ => None,

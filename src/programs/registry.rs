@@ -7,8 +7,8 @@ pub use row::{Call, Model, Program, program};
 
 use super::search::{self, find};
 use super::{
-    archives, converters, coreutils, editors, forestall, git, launchers, logins, network, project, services, sync,
-    system, toolchains, windows,
+    archives, converters, coreutils, editors, forestall, git, launchers, logins, network, project, services,
+    sync, system, toolchains, windows,
 };
 pub use crate::machine::program_name;
 use crate::world::mark::Marked;

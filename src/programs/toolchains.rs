@@ -19,7 +19,7 @@ pub(super) const ROWS: &[Program] = &[
         "ava bats behave ctest jasmine jest karma minitest mocha nose2 nosetests nox pest phpunit py.test",
     )
     .does_by(By(project::test_runner)),
-    program("pytest rspec tap tox unittest vitest").does_by(By(project::test_runner)),
+    program("gotestsum prove pytest rspec tap tox unittest vitest").does_by(By(project::test_runner)),
     program("playwright cypress coverage").does_by(Verbs(&verbs::BROWSER_TESTS)),
     program("task rake mvn mvnw gradle gradlew gradlew.bat sbt bazel").does_by(By(project::task_runner)),
     program("cargo").files(Formats(&TOOLCHAIN)).does_by(By(project::cargo)),
