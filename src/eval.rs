@@ -13,14 +13,15 @@ use std::rc::Rc;
 
 pub use self::tool::FileTool;
 use crate::effect::{Cause, Exit, Findings, Parser, Site, Source, Status, Unreadable};
-use crate::machine::code::{Code, Language, Launcher};
+use crate::machine::code::{Code, Language, Launcher, ZSH};
 use crate::machine::{Analysis, Changes, Context, Process, Variables};
 use crate::syntax::Shell;
 use crate::world::spelling::{self, PathStyle, Spelled};
 
 /// Evaluates a whole command.
 pub fn evaluate(analysis: Analysis, shell: Shell, command: &str) -> Findings {
-    let code = Code::inline(shell.into(), command);
+    let options = Vec::from_iter((shell == Shell::Zsh).then(|| ZSH.to_owned()));
+    let code = Code { options, ..Code::inline(shell.into(), command) };
     evaluate_with(analysis, Rc::clone(&code.text), |process, source| {
         Evaluators.launch(process, &code, source).status
     })

@@ -24,7 +24,9 @@ pub const MAX_DEPTH: usize = 64;
 #[serde(rename_all = "lowercase")]
 #[allow(clippy::enum_variant_names, reason = "PowerShell is its name")]
 pub enum Shell {
+    /// Where the person's shell is zsh, a host may hand this to either.
     Bash,
+    Zsh,
     PowerShell,
     Cmd,
 }
@@ -73,6 +75,7 @@ pub enum ParseError {
 pub fn tree(shell: Shell, text: &str) -> Result<serde_json::Value, ParseError> {
     let tree = match shell {
         Shell::Bash => serde_json::to_value(bash::parse(text)?),
+        Shell::Zsh => serde_json::to_value(bash::parse_as(bash::Dialect::Zsh, text)?),
         Shell::PowerShell => serde_json::to_value(powershell::parse(text)?),
         Shell::Cmd => serde_json::to_value(cmd::parse(text)?),
     };

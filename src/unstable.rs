@@ -50,7 +50,7 @@ pub fn lex(shell: Shell, text: &str) -> usize {
         std::iter::successors(Some(0), |&at| Some(end_of_next(at)).filter(|&end| end > at)).count() - 1
     };
     match shell {
-        Shell::Bash => count(&|at| bash::lexer::Lexeme::at(text, at).end),
+        Shell::Bash | Shell::Zsh => count(&|at| bash::lexer::Lexeme::at(text, at).end),
         // A word's token is empty, since the parser finds its end.
         Shell::PowerShell => {
             count(&|at| powershell::lexer::Lexeme::at(text, at).span.end.max(at + 1).min(text.len()))
@@ -63,6 +63,7 @@ pub fn lex(shell: Shell, text: &str) -> usize {
 pub fn parse(shell: Shell, text: &str) -> bool {
     match shell {
         Shell::Bash => black_box(bash::parse(text)).is_ok(),
+        Shell::Zsh => black_box(bash::parse_as(bash::Dialect::Zsh, text)).is_ok(),
         Shell::PowerShell => black_box(powershell::parse(text)).is_ok(),
         Shell::Cmd => black_box(cmd::parse(text)).is_ok(),
     }
@@ -132,6 +133,7 @@ fn checked_parse(shell: Shell, text: &str) -> Result<Option<ParseError>, String>
     }
     match shell {
         Shell::Bash => checked(bash::parse(text), text),
+        Shell::Zsh => checked(bash::parse_as(bash::Dialect::Zsh, text), text),
         Shell::PowerShell => checked(powershell::parse(text), text),
         Shell::Cmd => checked(cmd::parse(text), text),
     }

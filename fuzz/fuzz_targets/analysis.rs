@@ -1,4 +1,4 @@
-//! The first byte names the shell: `b`, `p` or `c`, in capitals for a Windows machine. The rest is the
+//! The first byte names the shell: `b`, `z`, `p` or `c`, in capitals for a Windows machine. The rest is the
 //! command, or after a `%` the choices from the shell's grammar.
 
 #![no_main]
@@ -9,6 +9,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((first, rest)) = input.split_first() else { return };
     let shell = match first.to_ascii_lowercase() {
         b'p' => Shell::PowerShell,
+        b'z' => Shell::Zsh,
         b'c' => Shell::Cmd,
         _ => Shell::Bash,
     };

@@ -7,6 +7,7 @@ use forestall::unstable::{Grammar, Shell, check_grammar, check_parser};
 static BASH: LazyLock<Grammar> = LazyLock::new(|| read(include_str!("../../grammars/bash.ebnf")));
 static CMD: LazyLock<Grammar> = LazyLock::new(|| read(include_str!("../../grammars/cmd.ebnf")));
 static POWERSHELL: LazyLock<Grammar> = LazyLock::new(|| read(include_str!("../../grammars/powershell.ebnf")));
+static ZSH: LazyLock<Grammar> = LazyLock::new(|| read(include_str!("../../grammars/zsh.ebnf")));
 
 fn read(text: &str) -> Grammar {
     Grammar::read(text).unwrap()
@@ -17,6 +18,7 @@ pub fn grammar(shell: Shell) -> &'static Grammar {
         Shell::Bash => &BASH,
         Shell::Cmd => &CMD,
         Shell::PowerShell => &POWERSHELL,
+        Shell::Zsh => &ZSH,
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 fn shells() -> impl TypedValueParser<Value = Shell> {
-    PossibleValuesParser::new(["bash", "powershell", "cmd"])
+    PossibleValuesParser::new(["bash", "zsh", "powershell", "cmd"])
         .try_map(|name| serde_json::from_value(name.into()))
 }
 

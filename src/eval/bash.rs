@@ -1,5 +1,6 @@
 //! The bash evaluator. It follows every way that a script can go, and joins the states that they lead to.
 
+mod alias;
 mod arithmetic;
 mod assign;
 mod builtins;
@@ -10,9 +11,11 @@ mod list;
 mod lookup;
 mod options;
 mod redirect;
+mod scope;
 mod simple;
 mod state;
 mod subshell;
+mod trap;
 mod unknown;
 mod variable;
 mod zsh;
@@ -21,18 +24,19 @@ use std::rc::Rc;
 
 use self::options::Options;
 use self::state::State;
+use self::zsh::Reading;
 use super::flow::cost_of_waiting;
 use super::sink::Sink;
-use crate::effect::{Cause, Exit, Site, Source, Status, Stream};
+use crate::effect::{Cause, Exit, Join, Site, Source, Status, Stream};
 use crate::machine::code::{Code, Launcher};
 use crate::machine::{Analysis, Context, Process};
-use crate::syntax::{self, Span};
+use crate::syntax::Span;
 use crate::world::spelling::PathStyle;
 
 type Flow = super::flow::Flow<State>;
 
 pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
-    let (script, error) = syntax::bash::parse_leading_lines(&source.text);
+    let Reading { dialect, script, error } = Reading::of(process.analysis, code, source);
     let mut shell = Interpreter {
         analysis: process.analysis,
         launcher: process.launcher,
@@ -45,19 +49,19 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
             ..Frame::default()
         },
         jumps: Vec::new(),
+        may_have_erred: false,
+        diversions: 0,
         is_outermost: source.is_the_command(),
         tracks_last_argument: source.text.contains("$_") || source.text.contains("${_"),
     };
-    let options = Options::with(&code.options);
-    let state = State::new(
-        process,
-        code,
-        if zsh::takes_over(process.analysis, source, &script) { options.of_zsh() } else { options },
-    );
+    let mut options = Options::new(dialect);
+    let starts = options.start_with(&code.options);
+    let state = State::new(process, code, options);
+    let refused = Flow { succeeded: None, failed: starts.may_fail().then(|| state.clone()) };
     let output = Output::captured_if(process.context.output_wanted);
     let (flow, sink) =
-        shell.with_output(output, |shell| shell.until_exit(|shell| shell.list(&script, state)));
-    let exit = flow.merged().map_or(Status::Either.into(), |(state, status)| {
+        shell.with_output(output, |shell| shell.until_exit(|shell| shell.script(&script, state)));
+    let exit = flow.join(refused).merged().map_or(Status::Either.into(), |(state, status)| {
         *process.changes = state.changes;
         Exit { status, output: sink.finish(state.printed) }
     });
@@ -78,6 +82,10 @@ struct Interpreter<'a> {
     frame: Frame,
     /// Ways that have left the normal order, waiting for the loop, function or shell that they end.
     jumps: Vec<Jump>,
+    /// The running command may have met an error, whatever status its model gives.
+    may_have_erred: bool,
+    /// How often output was sent to another descriptor, as by `>&2`.
+    diversions: usize,
     /// `$_` changes with every command, so it is kept only where the script may read it.
     tracks_last_argument: bool,
     /// It is the agent's own shell, whose arguments are not known.
@@ -122,6 +130,8 @@ enum JumpKind {
     Break(usize),
     Continue(usize),
     Return,
+    /// An error. bash drops the rest of the line, and zsh the rest of the script or the `eval`.
+    Error,
     Exit,
 }
 
@@ -237,14 +247,50 @@ impl Interpreter<'_> {
     fn abort(&mut self, state: State, abort: Abort) -> Flow {
         match abort {
             Abort::Command => Flow::new(state, Status::Failure),
-            Abort::Shell => self.jump(JumpKind::Exit, state, Status::Failure),
+            Abort::Line => self.jump(JumpKind::Error, state, Status::Failure),
+            Abort::Shell => {
+                if state.options.is_zsh() {
+                    self.jump(JumpKind::Error, state.clone(), Status::Failure);
+                }
+                self.jump(JumpKind::Exit, state, Status::Failure)
+            }
         }
     }
+
+    /// Notes an error that may fail this command or end its line. Evaluation goes on as if there were none.
+    fn may_err(&mut self, state: &State) {
+        if !std::mem::replace(&mut self.may_have_erred, true) {
+            self.jump(JumpKind::Error, state.clone(), Status::Failure);
+        }
+    }
+
+    /// Like `scoped`, but an exit is left as it is: its trap still sees the locals.
+    fn scoped_unless_exit(
+        &mut self,
+        inside: impl FnOnce(&mut Self) -> Flow,
+        mut undo: impl FnMut(&mut State),
+    ) -> Flow {
+        let since = self.jumps.len();
+        let flow = inside(self);
+        self.analysis.spend(self.jumps.len().saturating_sub(since) / 16);
+        let jumps = self.jumps.iter_mut().skip(since).filter(|jump| jump.kind != JumpKind::Exit);
+        jumps.for_each(|jump| undo(&mut jump.state));
+        flow.map(|mut state| {
+            undo(&mut state);
+            state
+        })
+    }
+}
+
+/// The same states, where the status is not known.
+fn either_way(flow: Flow) -> Flow {
+    flow.merged().map_or(Flow::NONE, |(state, _)| Flow::new(state, Status::Either))
 }
 
 /// What an error in an expansion ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Abort {
     Command,
+    Line,
     Shell,
 }

@@ -123,7 +123,7 @@ impl<'a> Wording<'a> {
 /// The example that ends a hint. Its paths are plainly made up, so copying it deletes nothing.
 pub fn rewrite(shell: Shell) -> &'static str {
     match shell {
-        Shell::Bash => "rm -r -- path/to/one path/to/two",
+        Shell::Bash | Shell::Zsh => "rm -r -- path/to/one path/to/two",
         Shell::PowerShell => "Remove-Item -Recurse -LiteralPath 'path/to/one', 'path/to/two'",
         Shell::Cmd => r#"del "path\to\file" & rd /s /q "path\to\folder""#,
     }
@@ -131,7 +131,9 @@ pub fn rewrite(shell: Shell) -> &'static str {
 
 fn rewrite_through_a_new_file(shell: Shell) -> &'static str {
     match shell {
-        Shell::Bash => "sort path/to/file > path/to/file.new && mv path/to/file.new path/to/file",
+        Shell::Bash | Shell::Zsh => {
+            "sort path/to/file > path/to/file.new && mv path/to/file.new path/to/file"
+        }
         Shell::PowerShell => {
             "Get-Content path/to/file | Sort-Object > path/to/file.new; Move-Item -Force path/to/file.new path/to/file"
         }

@@ -25,7 +25,7 @@ pub enum Language {
 impl From<Shell> for Language {
     fn from(shell: Shell) -> Self {
         match shell {
-            Shell::Bash => Self::Bash,
+            Shell::Bash | Shell::Zsh => Self::Bash,
             Shell::PowerShell => Self::PowerShell,
             Shell::Cmd => Self::Cmd,
         }

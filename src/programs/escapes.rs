@@ -20,10 +20,16 @@ const SIMPLE: &[(char, char)] = &[
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Escapes {
-    /// `$'...'` and a `printf` format: `\101`, and quotes may be escaped.
+    /// `$'...'`: `\101`, and quotes may be escaped.
     C,
-    /// `echo -e` and `%b`: `\0101`, and `\c` ends the output.
+    /// A `printf` format: like `C`, but `\c` is no escape.
+    Format,
+    /// `echo -e`: `\0101`, and `\c` ends the output.
     Echo,
+    /// `%b`: like `Echo`, and `\101` too.
+    Argument,
+    /// zsh's `print` and `$'...'`: `\101`, `\c` ends the output, and any other backslash is dropped.
+    Print,
 }
 
 /// A NUL ends the text, as it does any shell word.
@@ -38,13 +44,39 @@ pub fn decode(text: &str, escapes: Escapes) -> (String, bool) {
     let mut is_cut = false;
     while let Some(c) = chars.next().filter(|_| !is_cut) {
         match c {
-            '\\' if escapes == Escapes::Echo && chars.peek() == Some(&'c') => is_cut = true,
+            '\\' if !matches!(escapes, Escapes::C | Escapes::Format) && chars.peek() == Some(&'c') => {
+                is_cut = true
+            }
             '\\' => decoded.push(escape(&mut chars, escapes).unwrap_or('\\')),
             _ => decoded.push(c),
         }
     }
     // Bytes that were spelled one by one may together be a character.
     (if decoded.is_exact() { mark::from_bytes(&mark::to_bytes(&decoded)) } else { decoded }, is_cut)
+}
+
+/// Like `decode`. `None` if the text has an escape that zsh reads in a way of its own.
+pub fn in_zsh(text: &str, escapes: Escapes) -> Option<(String, bool)> {
+    let is_own = |rest: &str| match rest.as_bytes() {
+        [b'x' | b'u' | b'U', digits @ ..] => !digits.first().is_some_and(u8::is_ascii_hexdigit),
+        [b'0', b'x' | b' ' | b'+' | b'-' | b'\t' | b'\n', ..] | [b'C' | b'M' | b'E', ..] => true,
+        [b'\'' | b'"' | b'?' | b'c', ..] => escapes == Escapes::Format,
+        _ => false,
+    };
+    (!text.replace(r"\\", "__").split('\\').skip(1).any(is_own)).then(|| decode(text, escapes))
+}
+
+/// bash's `$'...'` for a text with control characters. `None` if it has none.
+pub fn with_controls_spelled(text: &str) -> Option<String> {
+    let spelled = |c: char| match (SIMPLE.iter().rfind(|(_, meaning)| *meaning == c), Mark::of(c)) {
+        (Some((letter, _)), _) => format!("\\{letter}"),
+        (_, Some(Mark::Byte(byte))) => format!("\\{byte:03o}"),
+        _ if c == '\'' => r"\'".to_owned(),
+        _ if c.is_ascii_control() => format!("\\{:03o}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    let is_control = |c: char| c.is_ascii_control() || matches!(Mark::of(c), Some(Mark::Byte(_)));
+    text.contains(is_control).then(|| format!("$'{}'", text.chars().map(spelled).collect::<String>()))
 }
 
 /// `None` if what follows the backslash is no escape. Nothing is consumed then.
@@ -54,14 +86,19 @@ fn escape(chars: &mut Peekable<Chars>, escapes: Escapes) -> Option<char> {
         if code as u8 <= 0x7F { char::from(code as u8) } else { Mark::Byte(code as u8).to_char() }
     };
     let decoded = match (ahead.next()?, escapes) {
-        (quote @ ('\'' | '"' | '?'), Escapes::C) => quote,
-        ('c', _) => char::from(ahead.next()?.to_ascii_uppercase() as u8 & 0x1F),
+        (quote @ ('\'' | '"' | '?'), Escapes::C | Escapes::Format) => quote,
+        ('c', Escapes::C) => char::from(ahead.next()?.to_ascii_uppercase() as u8 & 0x1F),
         ('x', _) => byte(number(&mut ahead, 16, 2)?),
         ('u', _) => char::from_u32(number(&mut ahead, 16, 4)?)?,
         ('U', _) => char::from_u32(number(&mut ahead, 16, 8)?)?,
-        ('0', Escapes::Echo) => byte(number(&mut ahead, 8, 3).unwrap_or_default()),
-        ('0'..='7', Escapes::C) => return number(chars, 8, 3).map(byte),
-        (letter, _) => SIMPLE.iter().find(|(name, _)| *name == letter)?.1,
+        ('0', Escapes::Echo | Escapes::Argument) => byte(number(&mut ahead, 8, 3).unwrap_or_default()),
+        ('0'..='7', Escapes::C | Escapes::Format | Escapes::Argument | Escapes::Print) => {
+            return number(chars, 8, 3).map(byte);
+        }
+        (letter, _) => match SIMPLE.iter().find(|(name, _)| *name == letter) {
+            Some((_, meaning)) => *meaning,
+            None => Some(letter).filter(|_| escapes == Escapes::Print)?,
+        },
     };
     *chars = ahead;
     Some(decoded)

@@ -1,4 +1,4 @@
-//! The bash parser. `grammars/bash.ebnf` states what it accepts.
+//! The parser for bash and zsh. `grammars/bash.ebnf` and `grammars/zsh.ebnf` state what it accepts.
 //!
 //! No flat token stream can describe bash, so the grammar drives the lexers: each rule asks for the kind of
 //! token that makes sense where it stands. Rules are plain functions, so nothing is built before a parse.
@@ -19,27 +19,40 @@ mod substitution;
 #[cfg(test)]
 mod tests;
 mod word;
+pub mod zsh;
 
 use super::{MAX_COMMAND_BYTES, ParseError};
 
-/// Parses a whole script. Extglob patterns are always accepted.
+/// Whose reading of a text is wanted. POSIX `sh` is read as bash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Bash,
+    Zsh,
+}
+
+/// Parses a whole script as bash. Extglob patterns are always accepted.
 pub fn parse(text: &str) -> Result<ast::List, ParseError> {
+    parse_as(Dialect::Bash, text)
+}
+
+pub fn parse_as(dialect: Dialect, text: &str) -> Result<ast::List, ParseError> {
     if text.len() > MAX_COMMAND_BYTES {
         return Err(ParseError::TooLong);
     }
-    input::State::new(text).run(command::script)
+    input::State::new(dialect, text).run(command::script)
 }
 
 /// A shell runs each line as soon as it is complete. This gives the lines before the first error, and that error.
-pub fn parse_leading_lines(text: &str) -> (ast::List, Option<ParseError>) {
+pub fn parse_leading_lines(dialect: Dialect, text: &str) -> (ast::List, Option<ParseError>) {
     if text.len() > MAX_COMMAND_BYTES {
         return (ast::List::default(), Some(ParseError::TooLong));
     }
-    let mut state = input::State::new(text);
+    let mut state = input::State::new(dialect, text);
     match state.run(command::script) {
         Ok(script) => (script, None),
         Err(error) => {
-            (parse(text.get(..state.complete_lines).unwrap_or_default()).unwrap_or_default(), Some(error))
+            let complete = text.get(..state.complete_lines).unwrap_or_default();
+            (parse_as(dialect, complete).unwrap_or_default(), Some(error))
         }
     }
 }

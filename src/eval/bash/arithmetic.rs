@@ -1,9 +1,12 @@
 //! Arithmetic. `None` is a number that is not known; it shows as a hole, since any number is harmless in a path.
 
 use super::assign::{Expanded, Value};
+use super::options::Opt;
 use super::state::State;
+use super::variable::{Attributes, Held};
 use super::{Abort, Flow, Interpreter, zsh};
-use crate::effect::Join;
+use crate::effect::{Cause, Join, Status};
+use crate::eval::unfinished;
 use crate::syntax::Span;
 use crate::syntax::bash::arithmetic::{self, Binary, Expr, Place, Unary};
 use crate::syntax::bash::ast::Word;
@@ -16,10 +19,23 @@ const STAND_IN: &str = "_not_known_";
 
 impl Interpreter<'_> {
     pub(super) fn arithmetic_command(&mut self, word: &Word, state: State) -> Flow {
-        self.each_way(&state, |shell, mut state| match shell.arithmetic_word(word, &mut state) {
-            Ok(number) => Flow::new(state, number.map(|number| number != 0).into()),
+        self.each_way(&state, |shell, mut state| match shell.text(word, &mut state) {
+            Ok(text) => shell.test_numbers(&[text], word.span, state),
             Err(abort) => shell.abort(state, abort),
         })
+    }
+
+    /// `(( ))` and `let`, which only fail on an error that would end a line elsewhere.
+    pub(super) fn test_numbers(&mut self, expressions: &[String], span: Span, mut state: State) -> Flow {
+        match expressions.iter().try_fold(Some(0), |_, text| self.calculate(text, span, &mut state)) {
+            Ok(last) => Flow::new(state, last.map(|number| number != 0).into()),
+            Err(Abort::Line) if !state.options.is_zsh() => Flow::new(state, Status::Failure),
+            Err(Abort::Line) => {
+                self.may_err(&state);
+                Flow::new(state, Status::Failure)
+            }
+            Err(abort) => self.abort(state, abort),
+        }
     }
 
     pub(super) fn arithmetic_word(&mut self, word: &Word, state: &mut State) -> Number {
@@ -34,7 +50,23 @@ impl Interpreter<'_> {
         state: &mut State,
     ) -> Result<String, Abort> {
         let number = self.calculate(text, span, state)?;
+        if number.is_none() && state.options.is_zsh() && self.may_be_fraction(text, span, state) {
+            return Ok(self.unknown(span, Cause::Expression));
+        }
         Ok(self.show_number(number, span))
+    }
+
+    /// Could zsh make anything but a decimal integer of this?
+    fn may_be_fraction(&self, text: &str, span: Span, state: &mut State) -> bool {
+        let is_unfollowed = |text: &str| {
+            zsh::exceeds_integers(text)
+                || text.unknowns().any(|id| self.analysis.cause(id) == Cause::Expression)
+        };
+        is_unfollowed(text)
+            || unfinished::bare_names(text).any(|name| {
+                state.has_touched(name)
+                    && self.lookup_text(name, span, state).is_some_and(|text| is_unfollowed(&text))
+            })
     }
 
     pub(super) fn show_number(&self, number: Option<i64>, span: Span) -> String {
@@ -53,11 +85,25 @@ impl Interpreter<'_> {
         if !self.analysis.spend(4 + text.len()) {
             return Err(Abort::Command);
         }
+        let dialect = state.options.dialect();
+        if text.contains("$(") || text.contains('`') {
+            // A subscript in a variable's value is expanded when the variable is used.
+            self.unfollowed_code(text, span, state);
+            return Ok(None);
+        }
         let decimal = state.options.is_zsh().then(|| zsh::without_octals(text));
-        let expression = match arithmetic::parse(&with_stand_ins(decimal.as_deref().unwrap_or(text))) {
-            Ok(expression) => expression,
-            Err(_) if text.is_exact() => return Err(Abort::Command),
-            Err(_) => return Ok(None),
+        let parsed = arithmetic::parse_as(dialect, &with_stand_ins(decimal.as_deref().unwrap_or(text)));
+        let Some(expression) =
+            parsed.ok().filter(|_| !(state.options.is_zsh() && zsh::exceeds_integers(text)))
+        else {
+            // Most likely it is an error, and what comes before that is done.
+            if text.contains('=') || text.contains("++") || text.contains("--") {
+                self.forget_named(text, span, state);
+            }
+            if text.is_exact() {
+                self.may_err(state);
+            }
+            return Ok(None);
         };
         self.compute(&expression, span, state)
     }
@@ -70,7 +116,10 @@ impl Interpreter<'_> {
     fn compute_here(&mut self, expression: &Expr, span: Span, state: &mut State) -> Number {
         match expression {
             Expr::Number(number) => Ok(Some(*number)),
-            Expr::Variable(place) => self.load(place, span, state),
+            Expr::Variable(place) => {
+                let place = self.resolved(place, span, state)?;
+                self.load(&place, span, state)
+            }
             Expr::Unary(operator, operand) => {
                 Ok(self.compute(operand, span, state)?.map(|number| unary(*operator, number)))
             }
@@ -88,13 +137,20 @@ impl Interpreter<'_> {
                 self.compute(if holds { then } else { otherwise }, span, state)
             }
             Expr::Assign { place, operator, value } => {
+                let place = &self.resolved(place, span, state)?;
+                // bash reads the variable first, and zsh last.
+                let early = (operator.is_some() && !state.options.is_zsh())
+                    .then(|| self.load(place, span, state))
+                    .transpose()?;
                 let mut number = self.compute(value, span, state)?;
                 if let Some(operator) = operator {
-                    number = binary(self.load(place, span, state)?, *operator, number)?;
+                    number =
+                        binary(early.map_or_else(|| self.load(place, span, state), Ok)?, *operator, number)?;
                 }
                 self.store(place, number, span, state)
             }
             Expr::Step { place, by, postfix } => {
+                let place = &self.resolved(place, span, state)?;
                 let before = self.load(place, span, state)?;
                 let after = self.store(place, before.map(|number| number.wrapping_add(*by)), span, state)?;
                 Ok(if *postfix { before } else { after })
@@ -124,6 +180,21 @@ impl Interpreter<'_> {
         }
     }
 
+    /// The place with its subscript worked out, so that `a[i++]++` steps `i` once.
+    fn resolved(&mut self, place: &Place, span: Span, state: &mut State) -> Result<Place, Abort> {
+        let Some(written) = &place.subscript else { return Ok(place.clone()) };
+        let subscript = match written.contains(STAND_IN) {
+            true => self.unknown(span, Cause::Expression),
+            false => self.written_subscript(written, span, state),
+        };
+        let name = self.referent(&place.name, state);
+        let subscript = match state.variable(&name).attributes.has(Attributes::ASSOCIATIVE) {
+            true => subscript,
+            false => self.arithmetic_text(&subscript, span, state)?,
+        };
+        Ok(Place { name: name.to_string(), subscript: Some(subscript) })
+    }
+
     fn load(&mut self, place: &Place, span: Span, state: &mut State) -> Number {
         let text = match &place.subscript {
             _ if place.name == STAND_IN => return Ok(None),
@@ -131,16 +202,31 @@ impl Interpreter<'_> {
                 let key = self.key(subscript, state.variable(&place.name).attributes, span, state)?;
                 self.element(&self.lookup(&place.name, span, state).into_array(), key, span)
             }
+            None if state.options.is_zsh()
+                && matches!(self.lookup(&place.name, span, state), Held::Array(_)) =>
+            {
+                return Ok(None);
+            }
             None => self.lookup_text(&place.name, span, state),
         };
         match text {
             Some(text) if text.is_exact() => self.calculate(&text, span, state),
             Some(_) => Ok(None),
-            None => Ok(Some(0)),
+            None => {
+                if state.options.get(Opt::NoUnset).may_succeed() {
+                    self.may_err(state);
+                }
+                Ok(Some(0))
+            }
         }
     }
 
     fn store(&mut self, place: &Place, number: Option<i64>, span: Span, state: &mut State) -> Number {
+        // zsh makes a new variable an integer.
+        let is_new = matches!(state.variable(&place.name).held.only(), Some(Held::Inherited | Held::Unset));
+        if state.options.is_zsh() && place.subscript.is_none() && is_new {
+            state.add_attributes(&place.name, Attributes::INTEGER);
+        }
         let value = Value::Scalar(self.show_number(number, span));
         self.assign(
             Expanded { name: &place.name, subscript: place.subscript.clone(), append: false, value, span },
@@ -170,9 +256,11 @@ fn unary(operator: Unary, number: i64) -> i64 {
 }
 
 fn binary(left: Option<i64>, operator: Binary, right: Option<i64>) -> Number {
+    if matches!(operator, Binary::Divide | Binary::Remainder) && right == Some(0) {
+        return Err(Abort::Line);
+    }
     let Some((a, b)) = left.zip(right) else { return Ok(None) };
     Ok(Some(match operator {
-        Binary::Divide | Binary::Remainder if b == 0 => return Err(Abort::Command),
         Binary::Comma => b,
         Binary::Or => (a != 0 || b != 0).into(),
         Binary::And => (a != 0 && b != 0).into(),
@@ -192,6 +280,6 @@ fn binary(left: Option<i64>, operator: Binary, right: Option<i64>) -> Number {
         Binary::Multiply => a.wrapping_mul(b),
         Binary::Divide => a.wrapping_div(b),
         Binary::Remainder => a.wrapping_rem(b),
-        Binary::Power => a.wrapping_pow(b.try_into().map_err(|_| Abort::Command)?),
+        Binary::Power => a.wrapping_pow(b.try_into().map_err(|_| Abort::Line)?),
     }))
 }

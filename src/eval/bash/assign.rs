@@ -7,9 +7,10 @@ use super::options::Opt;
 use super::state::State;
 use super::variable::{Array, Attributes, Held, Key, Variable};
 use super::{Abort, Interpreter};
-use crate::effect::{Join, OneOf, Status};
+use crate::effect::{Cause, Join, OneOf, Status};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Assigned, Assignment, Element, Word};
+use crate::syntax::bash::lexer::name_length;
 use crate::world::mark::Marked;
 
 impl State {
@@ -35,9 +36,28 @@ pub enum Value {
 }
 
 pub struct Item {
-    subscript: Option<String>,
-    append: bool,
-    text: String,
+    pub subscript: Option<String>,
+    pub append: bool,
+    pub text: String,
+}
+
+impl Value {
+    pub fn list(texts: impl IntoIterator<Item = String>, in_doubt: bool) -> Self {
+        Self::Items(
+            texts.into_iter().map(|text| Item { subscript: None, append: false, text }).collect(),
+            in_doubt,
+        )
+    }
+}
+
+pub fn is_name(text: &str) -> bool {
+    !text.is_empty() && name_length(text) == text.len()
+}
+
+/// `a[1]` as a builtin is given it: the name, and the subscript as it is written.
+pub fn split_subscript(word: &str) -> (&str, Option<&str>) {
+    let parts = word.strip_suffix(']').and_then(|word| word.split_once('['));
+    parts.map_or((word, None), |(name, subscript)| (name, Some(subscript)))
 }
 
 impl Interpreter<'_> {
@@ -94,6 +114,10 @@ impl Interpreter<'_> {
                     append: *append,
                     text: self.assigned_text(value, state)?.0,
                 }),
+                // zsh expands the `~` of `a=(b:~)`.
+                None if state.options.is_zsh() && value.as_bare().is_some_and(|text| text.contains(":~")) => {
+                    fields.texts.push(self.assigned_text(value, state)?.0)
+                }
                 None => self.expand_word(value, true, state, &mut fields)?,
             }
             items.extend(fields.texts.drain(..).map(|text| Item { subscript: None, append: false, text }));
@@ -114,50 +138,136 @@ impl Interpreter<'_> {
         )
     }
 
+    /// A reference is pointed at each word in turn.
+    pub(super) fn set_loop_variable(
+        &mut self,
+        name: &str,
+        text: &str,
+        span: Span,
+        state: &mut State,
+    ) -> Result<(), Abort> {
+        if state.variable(name).attributes.has(Attributes::REFERENCE) {
+            state.hold(name, Held::text(text));
+            return Ok(());
+        }
+        self.set_text(name, text.to_owned(), span, state)
+    }
+
     pub(super) fn assign(&mut self, assignment: Expanded, state: &mut State) -> Result<(), Abort> {
         let Expanded { name, subscript, append, value, span } = assignment;
-        // `read 'a[0]'`
-        let named_item = name.strip_suffix(']').and_then(|name| name.split_once('['));
-        let (name, subscript) =
-            named_item.map_or((name, subscript), |(name, key)| (name, Some(key.to_owned())));
+        // `read 'a[0]'`, and `declare -n first='a[0]'`
+        let target = self.referent(name, state);
+        let (name, written) = split_subscript(&target);
+        let subscript = written.map(|written| self.written_subscript(written, span, state)).or(subscript);
         let name = self.referent(name, state);
+        let assignment = Expanded { name: &name, subscript, append, value, span };
+        let is_refused = if state.options.is_zsh() {
+            matches!(&*name, "status" | "ARGC" | "PPID" | "LINENO")
+                || !is_name(&name) && !name.starts_with(['@', '1', '2', '3', '4', '5', '6', '7', '8', '9'])
+        } else {
+            matches!(&*name, "UID" | "EUID" | "PPID") || !is_name(&name)
+        };
         let before = state.variable(&name);
-        let is_array = before.held.possibilities().iter().any(|held| matches!(held, Held::Array(_)));
-        let held = match value {
-            Value::Scalar(text)
-                if subscript.is_none() && (!is_array || state.options.is_zsh() && !append) =>
-            {
-                let old = if append { self.lookup_text(&name, span, state) } else { None };
-                Held::Text(self.converted(old, text, before.attributes, span, state)?)
+        if is_refused && name.is_exact() || before.attributes.has(Attributes::READONLY) {
+            self.may_err(state);
+        }
+        if state.options.is_zsh() && !before.attributes.has(Attributes::ASSOCIATIVE) {
+            return self.assign_in_zsh(assignment, state);
+        }
+        let is_unkeyed = assignment
+            .subscript
+            .as_ref()
+            .map_or(matches!(assignment.value, Value::Scalar(_)), |key| key.starts_with('('));
+        let held = match state.options.is_zsh() && is_unkeyed {
+            true => {
+                self.may_err(state);
+                Held::text(&self.unknown(span, Cause::Expression))
             }
-            Value::Scalar(text) => {
-                let mut array = self.lookup_array(&name, state);
-                let key = match &subscript {
-                    None if state.options.is_zsh() => Some(Key::Index(array.next_index())),
-                    _ => self.key(subscript.as_deref().unwrap_or("0"), before.attributes, span, state)?,
-                };
-                let old = key.as_ref().filter(|_| append).and_then(|key| array.items.get(key).cloned());
-                store(&mut array, key, self.converted(old, text, before.attributes, span, state)?);
-                Held::Array(array)
-            }
-            Value::Items(items, in_doubt) => {
-                let mut array = if append { self.lookup_array(&name, state) } else { Array::default() };
-                array.is_partial |= in_doubt;
-                for Item { subscript, append, text } in items {
-                    let next = Some(Key::Index(array.next_index()));
-                    let key = subscript
-                        .map_or(Ok(next), |subscript| self.key(&subscript, before.attributes, span, state))?;
-                    let old = key.as_ref().filter(|_| append).and_then(|key| array.items.get(key).cloned());
-                    store(&mut array, key, self.converted(old, text, before.attributes, span, state)?);
-                }
-                Held::Array(array)
-            }
+            false => self.assigned(assignment, &before, state)?,
         };
         self.commit(&name, before, held, state);
         Ok(())
     }
 
-    fn commit(&self, name: &str, before: Variable, held: Held, state: &mut State) {
+    fn assigned(
+        &mut self,
+        assignment: Expanded,
+        before: &Variable,
+        state: &mut State,
+    ) -> Result<Held, Abort> {
+        let Expanded { name, subscript, append, value, span } = assignment;
+        let attributes = before.attributes;
+        let is_array = before.held.possibilities().iter().any(|held| matches!(held, Held::Array(_)));
+        let (items, keeps, in_doubt) = match value {
+            Value::Scalar(text) if subscript.is_none() && !is_array => {
+                let old = if append { self.lookup_text(name, span, state) } else { None };
+                return Ok(Held::Text(self.converted(old, text, attributes, span, state)?));
+            }
+            Value::Scalar(text) => (
+                vec![Item { subscript: subscript.or_else(|| Some("0".to_owned())), append, text }],
+                true,
+                false,
+            ),
+            Value::Items(..) if subscript.is_some() => return Err(Abort::Line),
+            Value::Items(items, in_doubt) if attributes.has(Attributes::ASSOCIATIVE) => {
+                if state.options.is_zsh()
+                    && items.iter().filter(|item| item.subscript.is_none()).count() % 2 == 1
+                {
+                    self.may_err(state);
+                }
+                let (pairs, is_regular) = paired(items);
+                (pairs, append, in_doubt || !is_regular)
+            }
+            Value::Items(items, in_doubt) => (items, append, in_doubt),
+        };
+        let mut array = if keeps { self.lookup_array(name, state) } else { Array::default() };
+        array.is_partial |= in_doubt;
+        let mut next = array.next_index();
+        for Item { subscript, append, text } in items {
+            let key = subscript.map_or(Ok(Some(Key::Index(next))), |subscript| {
+                self.key(&subscript, attributes, span, state)
+            })?;
+            let key = match key.map(|key| array.absolute(key)) {
+                Some(None) => {
+                    self.may_err(state);
+                    continue;
+                }
+                key => key.flatten(),
+            };
+            if key == Some(Key::Name("".into())) {
+                self.may_err(state);
+            }
+            if let Some(Key::Index(index)) = key {
+                next = index.saturating_add(1);
+            }
+            let old = if append { self.element(&array, key.clone(), span) } else { None };
+            store(&mut array, key, self.converted(old, text, attributes, span, state)?);
+        }
+        Ok(Held::Array(array))
+    }
+
+    /// A subscript that reaches a builtin or arithmetic as text, and is expanded there.
+    pub(super) fn written_subscript(&self, written: &str, span: Span, state: &mut State) -> String {
+        let unquoted = |quote: char| {
+            written.strip_prefix(quote)?.strip_suffix(quote).filter(|_| !state.options.is_zsh())
+        };
+        if let Some(text) = unquoted('\'').filter(|text| !text.contains('\'')) {
+            return text.to_owned();
+        }
+        let text = unquoted('"').unwrap_or(written);
+        match text.strip_prefix('$').map(|name| name.trim_matches(['{', '}'])) {
+            Some(name) if is_name(name) => {
+                self.lookup_text(name, span, state).unwrap_or_default().to_string()
+            }
+            _ if text.contains("$(") || text.contains('`') => self.unfollowed_code(text, span, state),
+            _ if text.contains(['$', '\\']) || text.contains(['\'', '"']) && !state.options.is_zsh() => {
+                self.unknown(span, Cause::Expression)
+            }
+            _ => text.to_owned(),
+        }
+    }
+
+    pub(super) fn commit(&self, name: &str, before: Variable, held: Held, state: &mut State) {
         // What the hook shares with the command came from the environment, so it is exported already.
         let is_exported = state.options.get(Opt::AllExport).may_succeed()
             || self.analysis.environment.shared_name(name).is_some();
@@ -173,7 +283,7 @@ impl Interpreter<'_> {
         state.pick(self.analysis, name).into_array()
     }
 
-    fn converted(
+    pub(super) fn converted(
         &mut self,
         old: Option<Rc<str>>,
         text: String,
@@ -186,7 +296,11 @@ impl Interpreter<'_> {
             return Err(Abort::Command);
         }
         let text = if attributes.has(Attributes::INTEGER) {
-            let sum = if old.is_empty() { text } else { format!("{old}+({text})") };
+            let sum = if old.is_empty() || text.is_empty() {
+                old.to_string() + &text
+            } else {
+                format!("{old}+({text})")
+            };
             self.arithmetic_text(&sum, span, state)?
         } else if old.is_empty() {
             text
@@ -226,16 +340,17 @@ impl Interpreter<'_> {
         state: &mut State,
     ) -> Result<Option<Key>, Abort> {
         let (text, name) = (self.text(word, state)?, self.referent(name, state));
-        self.key(&text, state.variable(&name).attributes, word.span, state)
+        let attributes = state.variable(&name).attributes;
+        if !attributes.has(Attributes::ASSOCIATIVE) && self.site(word.span).text().contains(['\'', '\\']) {
+            self.may_err(state);
+        }
+        self.key(&text, attributes, word.span, state)
     }
 }
 
 /// Under a key that is not known, the item joins the others, and none is in a certain place any more.
-fn store(array: &mut Array, key: Option<Key>, item: Rc<str>) {
+pub fn store(array: &mut Array, key: Option<Key>, item: Rc<str>) {
     match key.filter(|_| !array.is_partial) {
-        Some(Key::Index(back)) if back < 0 => {
-            drop(array.items.insert(Key::Index(array.next_index().saturating_add(back)), item))
-        }
         Some(key) => drop(array.items.insert(key, item)),
         None => {
             array.is_partial = true;
@@ -244,4 +359,18 @@ fn store(array: &mut Array, key: Option<Key>, item: Rc<str>) {
             array.items.extend(free.map(|key| (key, item)));
         }
     }
+}
+
+/// `(key value key value)` as items with subscripts, and whether each word is certain of its place.
+fn paired(items: Vec<Item>) -> (Vec<Item>, bool) {
+    let is_mixed = items.iter().any(|item| item.subscript.is_some());
+    if is_mixed || items.iter().step_by(2).any(|item| item.text.unknown().is_some()) {
+        let is_regular = items.iter().all(|item| item.subscript.is_some());
+        return (items, is_regular);
+    }
+    let mut texts = items.into_iter().map(|item| item.text);
+    let pair = || {
+        Some(Item { subscript: Some(texts.next()?), append: false, text: texts.next().unwrap_or_default() })
+    };
+    (std::iter::from_fn(pair).collect(), true)
 }

@@ -1,16 +1,22 @@
-//! The builtins that change the shell itself. Those that only print or test are in `programs`.
+//! The builtins that change the shell itself. Those that only print or test lean on `programs`.
 
 mod declare;
 mod directory;
 mod flow;
+mod getopts;
+mod output;
 mod read;
 mod settings;
+
+pub(super) use output::{echo, print};
+pub(super) use settings::change_language;
 
 use super::state::State;
 use super::variable::Array;
 use super::{Flow, Interpreter};
 use crate::effect::Status;
 use crate::syntax::Span;
+use crate::syntax::bash::Dialect;
 use crate::syntax::bash::ast::Simple;
 
 #[derive(Clone, Copy)]
@@ -39,35 +45,46 @@ impl<'c> Call<'c> {
     }
 }
 
-type Builtin = fn(&mut Interpreter, Call, State) -> Flow;
+pub(super) type Builtin = fn(&mut Interpreter, Call, State) -> Flow;
 
-pub(super) fn find(name: &str) -> Option<Builtin> {
+pub(super) fn find(name: &str, dialect: Dialect) -> Option<Builtin> {
+    if dialect == Dialect::Zsh
+        && let Some(builtin) = super::zsh::builtins::find(name)
+    {
+        return Some(builtin);
+    }
     Some(match name {
         "." | "source" => flow::source,
         ":" | "true" => |_, _, state| Flow::new(state, Status::Success),
-        "hash" | "umask" | "ulimit" | "disown" => |_, _, state| Flow::new(state, Status::Either),
-        "alias" => settings::alias,
+        "alias" => super::alias::alias,
         "break" | "continue" => flow::leave_loop,
         "builtin" | "command" => flow::bypass_functions,
         "cd" => directory::cd,
         "declare" | "typeset" | "local" | "export" | "readonly" => declare::declare,
+        "dirs" => directory::dirs,
+        "disown" | "ulimit" | "umask" | "unalias" => {
+            |shell, call, state| shell.unfollowed_output(call, state)
+        }
+        "enable" => settings::change_language,
         "eval" => flow::eval,
         "exec" => flow::exec,
         "exit" | "return" => flow::leave,
         "false" => |_, _, state| Flow::new(state, Status::Failure),
-        "getopts" => settings::getopts,
+        "getopts" => getopts::getopts,
+        "hash" => settings::hash,
+        "kill" => flow::kill,
         "let" => declare::calculate,
         "mapfile" | "readarray" => read::mapfile,
         "popd" => directory::popd,
-        "printf" => declare::printf,
+        "printf" => output::printf,
         "pushd" => directory::pushd,
         "pwd" => directory::pwd,
         "read" => read::read,
         "set" => settings::set,
-        "setopt" | "unsetopt" => super::zsh::setopt,
+        "setopt" | "unsetopt" => |_, _, state| Flow::new(state, Status::Failure),
         "shift" => settings::shift,
         "shopt" => settings::shopt,
-        "trap" => settings::trap,
+        "trap" => super::trap::trap,
         "unset" => declare::unset,
         _ => return None,
     })

@@ -2,13 +2,11 @@
 
 use super::options::Opt;
 use super::state::State;
-use super::variable::Held;
 use super::{Abort, Flow, Interpreter};
 use crate::effect::Status;
 use crate::programs::coreutils::condition;
 use crate::syntax::bash::ast::{Test, TestKind, Word};
 use crate::world::mark::Marked;
-use crate::world::pattern::{Dialect, Pattern};
 
 impl Interpreter<'_> {
     pub(super) fn test(&mut self, test: &Test, state: State) -> Flow {
@@ -22,6 +20,9 @@ impl Interpreter<'_> {
                 flow.or_else(|state| shell.test(test, state))
             }),
             _ => shell.each_way(&state, |shell, mut state| match shell.primary(test, &mut state) {
+                Ok(_) if state.options.is_zsh() && shell.site(test.span).text().contains("(#q") => {
+                    Flow::new(state, Status::Either)
+                }
                 Ok(status) => Flow::new(state, status),
                 Err(abort) => shell.abort(state, abort),
             }),
@@ -44,9 +45,12 @@ impl Interpreter<'_> {
                     "!=" => !self.matches(&subject, right, state)?,
                     "=~" => {
                         let expression = self.regular_expression(right, state)?;
-                        if state.variables.contains_key("BASH_REMATCH") {
-                            state.hold("BASH_REMATCH", Held::Inherited);
-                        }
+                        let set = if state.options.is_zsh() {
+                            "BASH_REMATCH MATCH MBEGIN MEND match mbegin mend"
+                        } else {
+                            "BASH_REMATCH"
+                        };
+                        self.forget_named(set, test.span, state);
                         self.analysis.spend(64 + subject.len() * expression.len() / 16);
                         condition::regex(&expression, false)
                             .filter(|_| {
@@ -63,7 +67,10 @@ impl Interpreter<'_> {
                             .iter_mut()
                             .filter(|operand| condition::compares_numbers(operator) && operand.is_exact())
                         {
-                            *operand = self.arithmetic_text(operand, test.span, state)?;
+                            *operand = match self.arithmetic_text(operand, test.span, state) {
+                                Err(Abort::Line) if !state.options.is_zsh() => return Ok(Status::Failure),
+                                number => number?,
+                            };
                         }
                         let [left, right] = &operands;
                         condition::binary(left, operator, right).unwrap_or(Status::Either)
@@ -80,15 +87,12 @@ impl Interpreter<'_> {
         pattern: &Word,
         state: &mut State,
     ) -> Result<Status, Abort> {
-        let text = self.pattern(pattern, state)?;
-        if text == "*" {
-            return Ok(Status::Success);
-        }
-        let ignore_case = state.pick_option(self.analysis, Opt::NoCaseMatch);
-        let pattern = Pattern::new(&text, Dialect { ignore_case, ..Dialect::EXTGLOB });
-        Ok(match pattern.literal().filter(|_| !ignore_case) {
+        let Some(wildcards) = self.pattern(pattern, true, state)? else { return Ok(Status::Either) };
+        let pattern = wildcards.compiled();
+        Ok(match pattern.literal().filter(|_| !wildcards.dialect.ignore_case) {
+            _ if wildcards.text == "*" => Status::Success,
             Some(literal) => condition::are_equal(subject, &literal),
-            None if subject.is_exact() && text.is_exact() => {
+            None if subject.is_exact() && wildcards.text.is_exact() => {
                 self.with_fuel(|fuel| pattern.matches_within(subject, fuel)).into()
             }
             None => Status::Either,
@@ -101,7 +105,9 @@ impl Interpreter<'_> {
         const FUEL_PER_STEP: usize = 16;
         let mut fuel = FUEL;
         let result = work(&mut fuel);
-        self.analysis.spend(1 + if result.is_some() { FUEL - fuel } else { FUEL } / FUEL_PER_STEP);
+        // Work that gave up early, as on a pattern that is not known, did not use it all.
+        let spent = if result.is_some() || fuel > FUEL / 2 { FUEL - fuel } else { FUEL };
+        self.analysis.spend(1 + spent / FUEL_PER_STEP);
         result
     }
 }

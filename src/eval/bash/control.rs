@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use super::assign::is_name;
 use super::options::Opt;
 use super::state::{Definition, Input, State};
-use super::variable::Held;
-use super::{Flow, Frame, Interpreter, JumpKind};
+use super::{Abort, Flow, Frame, Interpreter, JumpKind, either_way};
 use crate::effect::{Cause, Join, OneOf, Status, Stream};
 use crate::eval::flow::{Fixpoint, Turn, join_all};
 use crate::syntax::Span;
@@ -21,19 +21,47 @@ struct Outcome {
 impl Interpreter<'_> {
     pub(super) fn command(&mut self, command: &Command, state: State) -> Flow {
         let (analysis, site, since) = (self.analysis, self.site(command.span), self.jumps.len());
+        let state = self.may_run_trap("DEBUG", state);
         let run = |shell: &mut Self| match &command.kind {
-            CommandKind::Simple(simple) => {
-                shell.each_way(&state, |shell, state| shell.simple(command, simple, state))
+            CommandKind::Simple(simple) => shell.each_way(&state, |shell, state| {
+                shell.noting_errors(|shell| shell.simple(command, simple, state))
+            }),
+            _ if command.redirects.is_empty() => {
+                shell.noting_errors(|shell| shell.compound(command, state.clone()))
             }
-            _ if command.redirects.is_empty() => shell.compound(command, state.clone()),
             _ => shell.each_way(&state, |shell, state| {
-                shell.redirected(command, state, |shell, state| shell.compound(command, state))
+                shell.noting_errors(|shell| {
+                    shell.redirected(command, state, |shell, state| shell.compound(command, state))
+                })
             }),
         };
-        analysis.step(&site, || analysis.deeper(|| run(self)).unwrap_or(Flow::NONE)).unwrap_or_else(|| {
-            self.jumps.truncate(since);
-            self.unknown_step(command.span, state)
-        })
+        match analysis.step(&site, || analysis.deeper(|| run(self)).unwrap_or(Flow::NONE)) {
+            Some(flow) if state.options.is_unmodelled() => {
+                // Under `setopt errreturn`, for one, any command may be the last.
+                self.jump(
+                    if self.frame.can_return { JumpKind::Return } else { JumpKind::Error },
+                    state,
+                    Status::Either,
+                );
+                either_way(flow)
+            }
+            Some(flow) => flow,
+            None => {
+                self.jumps.truncate(since);
+                self.unknown_step(command.span, state)
+            }
+        }
+    }
+
+    fn noting_errors(&mut self, command: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let (outer, since) = (std::mem::take(&mut self.may_have_erred), self.jumps.len());
+        let flow = command(self);
+        if !std::mem::replace(&mut self.may_have_erred, outer) {
+            return flow;
+        }
+        // The command may have stopped at its error, with the shell going on from there.
+        let erred = self.jumps.iter().skip(since).find(|jump| jump.kind == JumpKind::Error);
+        either_way(flow).join(Flow { succeeded: None, failed: erred.map(|jump| jump.state.clone()) })
     }
 
     fn compound(&mut self, command: &Command, state: State) -> Flow {
@@ -50,10 +78,15 @@ impl Interpreter<'_> {
             CommandKind::Subshell(body) => self.subshell(state, |shell, state| shell.list(body, state)),
             CommandKind::If { branches, otherwise } => self.conditional(branches, otherwise.as_ref(), state),
             CommandKind::While { until, branch } => self.while_loop(branch, *until, state),
-            CommandKind::For { name, words, body } => self
-                .each_way(&state, |shell, state| shell.for_loop(name, words.as_deref(), body, false, state)),
-            CommandKind::Select { name, words, body } => self
-                .each_way(&state, |shell, state| shell.for_loop(name, words.as_deref(), body, true, state)),
+            CommandKind::For { name, words, body } => self.each_way(&state, |shell, state| {
+                shell.for_loop(std::slice::from_ref(name), words.as_deref(), body, command.span, state)
+            }),
+            CommandKind::Select { name, words, body } => self.each_way(&state, |shell, state| {
+                shell.select(name, words.as_deref(), body, command.span, state)
+            }),
+            CommandKind::Zsh(compound) => {
+                self.each_way(&state, |shell, state| shell.zsh_compound(compound, command.span, state))
+            }
             CommandKind::ArithmeticFor { init, condition, step, body } => {
                 self.counting_loop(init, condition, step, body, state)
             }
@@ -63,10 +96,15 @@ impl Interpreter<'_> {
             CommandKind::Arithmetic(word) => self.arithmetic_command(word, state),
             CommandKind::Test(test) => self.test(test, state),
             CommandKind::Function { name, body } => {
-                state.functions.insert(
-                    name.as_str().into(),
-                    OneOf::just(Definition::Parsed(Rc::clone(body), Rc::clone(&self.source))),
-                );
+                let definition = OneOf::just(Definition::Parsed(Rc::clone(body), Rc::clone(&self.source)));
+                if name.contains(['$', '`']) {
+                    self.unfollowed_code(self.site(command.span).text(), command.span, &mut state);
+                    self.may_err(&state);
+                }
+                for name in name.split(' ') {
+                    state.functions.insert(name.trim_matches(['\'', '"']).into(), definition.clone());
+                    self.note_zsh_hook(name, command.span, &mut state);
+                }
                 Flow::new(state, Status::Success)
             }
             CommandKind::Coproc(inner) => {
@@ -136,9 +174,17 @@ impl Interpreter<'_> {
 
     fn while_loop(&mut self, branch: &Branch, until: bool, state: State) -> Flow {
         let turn = |shell: &mut Self, state: State| {
-            let condition = |shell: &mut Self| shell.list(&branch.condition, state);
-            shell
-                .turn(|shell| if until { condition(shell).negated() } else { condition(shell) }, &branch.body)
+            // The body sees the condition's status, and the loop ends with the body's.
+            let body_status = state.status;
+            let condition = |shell: &mut Self| {
+                let tested = shell.list(&branch.condition, state);
+                let Flow { succeeded, failed } = if until { tested.negated() } else { tested };
+                Flow {
+                    succeeded: succeeded.map(|state| State { status: (!until).into(), ..state }),
+                    failed: failed.map(|state| State { status: body_status, ..state }),
+                }
+            };
+            shell.turn(condition, &branch.body)
         };
         let filtered = state
             .input
@@ -193,32 +239,90 @@ impl Interpreter<'_> {
         }))
     }
 
-    fn for_loop(
+    fn loop_words(
+        &mut self,
+        words: Option<&[Word]>,
+        state: &mut State,
+    ) -> Result<(Vec<String>, bool), Abort> {
+        let Some(words) = words else {
+            let arguments = state.arguments(self.analysis);
+            return Ok((arguments.items.values().map(ToString::to_string).collect(), arguments.is_partial));
+        };
+        self.fields(words, state).map(|fields| (fields.texts, fields.in_doubt))
+    }
+
+    /// Each turn takes a word for each name.
+    pub(super) fn for_loop(
+        &mut self,
+        names: &[String],
+        words: Option<&[Word]>,
+        body: &List,
+        span: Span,
+        mut state: State,
+    ) -> Flow {
+        if !names.iter().all(|name| is_name(name)) {
+            self.may_err(&state);
+        }
+        match self.loop_words(words, &mut state) {
+            Ok((items, in_doubt)) => self.for_each(names, &items, in_doubt, body, span, state),
+            Err(abort) => self.abort(state, abort),
+        }
+    }
+
+    /// Any word may be chosen, any number of times, or none.
+    fn select(
         &mut self,
         name: &str,
         words: Option<&[Word]>,
         body: &List,
-        selects: bool,
+        span: Span,
         mut state: State,
     ) -> Flow {
-        let (items, in_doubt) = match words.map(|words| self.fields(words, &mut state)) {
-            Some(Ok(fields)) => (fields.texts, fields.in_doubt || selects),
-            Some(Err(abort)) => return self.abort(state, abort),
-            None => {
-                let arguments = state.arguments(self.analysis);
-                (arguments.items.values().map(ToString::to_string).collect(), arguments.is_partial || selects)
-            }
+        let (mut items, _) = match self.loop_words(words, &mut state) {
+            Ok(words) => words,
+            Err(abort) => return self.abort(state, abort),
         };
-        let (mut next, mut left) = (Some(State { status: Status::Success, ..state }), Vec::new());
-        for item in &items {
+        self.forget_named("REPLY", span, &mut state);
+        state.input = None;
+        items.extend_from_within(..);
+        either_way(self.for_each(&[name.to_owned()], &items, true, body, span, state))
+    }
+
+    pub(super) fn for_each(
+        &mut self,
+        names: &[String],
+        items: &[String],
+        in_doubt: bool,
+        body: &List,
+        span: Span,
+        state: State,
+    ) -> Flow {
+        let status = if items.is_empty() { Status::Success } else { state.status };
+        let (mut next, mut left) = (Some(State { status, ..state }), Vec::new());
+        for words in items.chunks(names.len().max(1)) {
             let Some(state) = next.take().filter(|_| self.analysis.spend(2)) else { break };
-            let mut turn = |shell: &mut Self, mut state: State| {
-                state.hold(name, Held::text(item));
-                let (outcome, _) = shell.turn(|_| Flow::new(state, Status::Success), body);
+            let unknown = words.iter().find(|word| word.unknown().is_some());
+            let mut turn = |shell: &mut Self, state: State| {
+                let assign = |shell: &mut Self| {
+                    let assigned = shell.each_way(&state, |shell, mut state| {
+                        let values = words
+                            .iter()
+                            .map(String::as_str)
+                            .chain(std::iter::repeat(unknown.map_or("", |word| word)));
+                        match names.iter().zip(values).try_for_each(|(name, value)| {
+                            shell.set_loop_variable(name, value, span, &mut state)
+                        }) {
+                            Ok(()) => Flow::new(state, Status::Success),
+                            Err(abort) => shell.abort(state, abort),
+                        }
+                    });
+                    Flow { failed: None, ..assigned }
+                };
+                let (outcome, _) = shell.turn(assign, body);
                 left.extend(outcome.left);
                 outcome.next
             };
-            next = if item.unknown().is_some() {
+            next = if unknown.is_some() {
                 // It may stand for any number of words.
                 self.repeat(state, |shell, state| {
                     (Outcome { left: Some(state.clone()), next: turn(shell, state) }, Turn::InDoubt)
@@ -250,12 +354,20 @@ impl Interpreter<'_> {
                 CaseEnd::KeepMatching => unmatched = unmatched.join(ran.merged().map(|(state, _)| state)),
             }
         }
-        flow.join(Flow { succeeded: unmatched.join(falling), failed: None })
+        // After `;&` or `;;&`, the status is that of the last body that ran.
+        let runs_on = arms.iter().any(|arm| arm.end != CaseEnd::Break);
+        let ended = unmatched
+            .join(falling)
+            .map(|state| Flow::new(state, if runs_on { Status::Either } else { Status::Success }));
+        flow.join(ended.unwrap_or(Flow::NONE))
     }
 
     fn match_arm(&mut self, subject: &str, arm: &CaseArm, mut state: State) -> Flow {
         let mut matched = Status::Failure;
         for pattern in &arm.patterns {
+            if matched == Status::Success {
+                break;
+            }
             match self.matches(subject, pattern, &mut state) {
                 Ok(status) => matched = matched.or(status),
                 Err(abort) => return self.abort(state, abort),

@@ -1,16 +1,41 @@
 //! Lists, `&&` and `||`, and pipelines.
 
+use std::rc::Rc;
+
 use super::options::Opt;
 use super::state::{Input, State};
 use super::{Flow, Interpreter, JumpKind, Output};
 use crate::effect::{Join, Status};
+use crate::eval::flow::join_exits;
 use crate::programs;
+use crate::syntax::Span;
 use crate::syntax::bash::ast::{Argument, Command, CommandKind, Connector, List, Pipeline, Statement};
 
 impl Interpreter<'_> {
     pub(super) fn list(&mut self, list: &List, state: State) -> Flow {
+        self.statements(&list.statements, state)
+    }
+
+    /// Like `list`, for a whole text, which is as far as an error reaches.
+    pub(super) fn script(&mut self, script: &List, state: State) -> Flow {
+        let (source, is_zsh) = (Rc::clone(&self.source), state.options.is_zsh());
+        let shares_line = |before: &Statement, next: &Statement| {
+            is_zsh || !Span::new(before.span.end, next.span.start).slice(&source.text).contains('\n')
+        };
         let mut flow = Flow::new(state, Status::Success);
-        for (index, statement) in list.statements.iter().enumerate() {
+        for (index, line) in script.statements.chunk_by(shares_line).enumerate() {
+            let Some((state, status)) = flow.merged() else { return Flow::NONE };
+            let since = self.jumps.len();
+            flow = self.statements(line, if index > 0 { State { status, ..state } } else { state });
+            let erred = self.land(since, JumpKind::Error).into_iter().map(|jump| jump.state).collect();
+            flow.absorb(Flow { succeeded: None, failed: join_exits(self.analysis, erred) });
+        }
+        flow
+    }
+
+    fn statements(&mut self, statements: &[Statement], state: State) -> Flow {
+        let mut flow = Flow::new(state, Status::Success);
+        for (index, statement) in statements.iter().enumerate() {
             let Some((mut state, status)) = flow.merged().filter(|_| self.analysis.spend(1)) else {
                 return Flow::NONE;
             };
@@ -66,7 +91,7 @@ impl Interpreter<'_> {
     }
 
     fn fail(&mut self, pipeline: &Pipeline, state: State) -> Flow {
-        let Some(state) = self.run_trap("ERR", state) else { return Flow::NONE };
+        let Some(state) = self.run_error_trap(state) else { return Flow::NONE };
         let may_be_spared = match pipeline.commands.last() {
             // To a plain `sh`, `[[ a && b ]]` is two commands, and the first may fail.
             Some(Command { kind: CommandKind::Test(_), .. }) => {
@@ -98,7 +123,11 @@ impl Interpreter<'_> {
             else {
                 return Flow::NONE;
             };
-            state = State { input: Some(Input::new(exit.output)), ..after };
+            // zsh sends the output of `echo a > file | cat` to both.
+            let is_shared =
+                after.options.is_zsh() && command.redirects.iter().any(super::redirect::takes_output);
+            let output = if is_shared { self.unknown_input(command.span) } else { exit.output };
+            state = State { input: Some(Input::new(output)), ..after };
             all_earlier = all_earlier.and(exit.status);
         }
         let pipefail = state.options.get(Opt::PipeFail);
@@ -118,7 +147,8 @@ impl Interpreter<'_> {
         keeps_output
             || word.as_bare().is_none_or(|name| {
                 state.functions.contains_key(name)
-                    || super::builtins::find(name).is_some()
+                    || super::builtins::find(name, state.options.dialect()).is_some()
+                    || super::alias::may_apply(name, state)
                     || programs::acts_on_arguments(name)
             })
     }

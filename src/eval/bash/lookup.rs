@@ -3,21 +3,20 @@
 use std::rc::Rc;
 
 use super::Interpreter;
-use super::state::State;
+use super::state::{ARGUMENTS, State};
 use super::variable::{Array, Attributes, Held, Key};
 use crate::effect::{Cause, Status};
 use crate::machine::Variables;
 use crate::programs::coreutils::condition;
 use crate::syntax::Span;
-use crate::world::mark::{Hole, Mark, Marked};
+use crate::world::mark::{Hole, Mark, Marked, UnknownId};
 use crate::world::path::Flavor;
 
 /// Numbers that stay the same throughout a command. Each has a hole of its own.
 const STEADY_NUMBERS: &[&str] = &["$", "!", "PPID", "UID", "EUID", "SHLVL"];
 const FIRST_STEADY_SERIAL: usize = 2;
 
-const CHANGING_NUMBERS: &[&str] =
-    &["RANDOM", "SRANDOM", "SECONDS", "BASHPID", "LINENO", "EPOCHSECONDS", "PIPESTATUS"];
+const CHANGING_NUMBERS: &[&str] = &["RANDOM", "SRANDOM", "SECONDS", "BASHPID", "LINENO", "EPOCHSECONDS"];
 
 /// What a new shell sets, whatever the environment has.
 const DEFAULTS: &[(&str, Option<&str>)] = &[
@@ -36,6 +35,14 @@ impl Interpreter<'_> {
     pub(super) fn lookup(&self, name: &str, span: Span, state: &mut State) -> Held {
         let name = self.referent(name, state);
         match state.pick(self.analysis, &name) {
+            _ if state.variable(&name).attributes.has(Attributes::UNMODELLED) => {
+                Held::text(&self.unknown(span, Cause::Expression))
+            }
+            Held::Inherited if matches!(&*name, "PIPESTATUS" | "pipestatus") => {
+                Held::Array(Array { is_partial: true, ..Array::of([self.show_number(None, span)]) })
+            }
+            // `SECONDS=0` only restarts the count.
+            Held::Text(_) if CHANGING_NUMBERS.contains(&&*name) => Held::text(&self.show_number(None, span)),
             Held::Inherited => self.untouched(&name, span, state).map_or(Held::Unset, Held::Text),
             held => held,
         }
@@ -44,7 +51,14 @@ impl Interpreter<'_> {
     pub(super) fn lookup_text(&self, name: &str, span: Span, state: &mut State) -> Option<Rc<str>> {
         match self.lookup(name, span, state) {
             Held::Text(text) => Some(text),
-            Held::Array(array) => self.element(&array, Some(Key::Index(0)), span),
+            Held::Array(array) => {
+                let first = if matches!(array.items.get_min(), Some((Key::Name(_), _))) {
+                    Key::Name("0".into())
+                } else {
+                    Key::Index(0)
+                };
+                self.element(&array, Some(first), span)
+            }
             Held::Unset | Held::Inherited => None,
         }
     }
@@ -52,23 +66,33 @@ impl Interpreter<'_> {
     /// The variable that a name stands for, through any `declare -n`.
     pub(super) fn referent(&self, name: &str, state: &mut State) -> Rc<str> {
         const MAX_REFERENCES: usize = 8;
+        if state.options.is_zsh() {
+            return if name == "argv" { ARGUMENTS } else { name }.into();
+        }
         let mut name: Rc<str> = name.into();
         for _ in 0..MAX_REFERENCES {
-            match state
-                .variable(&name)
-                .attributes
-                .has(Attributes::REFERENCE)
-                .then(|| state.pick(self.analysis, &name))
-            {
-                Some(Held::Text(target)) => name = target,
-                _ => break,
+            let is_reference = state.variable(&name).attributes.has(Attributes::REFERENCE);
+            match is_reference.then(|| state.pick(self.analysis, &name)) {
+                Some(Held::Text(target)) if !target.is_empty() => name = target,
+                _ => return name,
             }
         }
-        name
+        // They go round in a circle.
+        UnknownId::TOO_MANY.text().into()
+    }
+
+    /// The agent's own shell has arguments that we cannot see.
+    pub(super) fn has_unknown_arguments(&self, state: &State) -> bool {
+        self.is_outermost && state.variable(ARGUMENTS).held.only() == Some(&Held::Inherited)
     }
 
     fn untouched(&self, name: &str, span: Span, state: &mut State) -> Option<Rc<str>> {
         let number = |hole: char| Some(hole.to_string().into());
+        let name = match name {
+            "0" if state.options.is_zsh() => return Some("zsh".into()),
+            "status" if state.options.is_zsh() => "?",
+            name => name,
+        };
         if let Some((_, default)) = DEFAULTS.iter().find(|(known, _)| *known == name) {
             return default.map(Rc::from);
         }
@@ -99,8 +123,8 @@ impl Interpreter<'_> {
     /// `key` is `None` where the subscript is not known.
     pub(super) fn element(&self, array: &Array, key: Option<Key>, span: Span) -> Option<Rc<str>> {
         let key = match key {
-            Some(Key::Index(back)) if back < 0 => Some(Key::Index(array.next_index().saturating_add(back))),
-            key => key,
+            Some(key) => Some(array.absolute(key)?),
+            None => None,
         };
         let Some(key) = key.filter(|_| !array.is_partial) else {
             self.analysis.spend(array.items.len() / 4);

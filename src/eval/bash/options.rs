@@ -1,50 +1,130 @@
-//! The options of `set` and `shopt` that change what a command does.
+//! The options of `set`, `shopt` and `setopt` that change what a command does.
 
 use crate::effect::{Join, Status};
+use crate::machine::code::{MAYBE_PLAIN, ZSH};
+use crate::syntax::bash::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opt {
     AllExport,
     DotGlob,
+    EchoEscapes,
     ErrExit,
-
+    /// Subshells keep the `ERR` and `DEBUG` traps.
+    ErrTrace,
+    /// zsh's `^`, `~` and `#`.
+    ExtendedGlob,
+    ExtGlob,
     FailGlob,
     GlobStar,
+    GlobSubst,
     InheritErrExit,
     LastPipe,
+    /// The running function's options end with it.
+    LocalOptions,
     MaybePlain,
     NoCaseGlob,
     NoCaseMatch,
+    NoClobber,
     NoGlob,
     NoUnset,
     NullGlob,
     Physical,
     PipeFail,
+    RcExpand,
     ShWordSplit,
+    /// Something has changed the language in a way that is not followed. Every expansion and status is unknown.
+    Unmodelled,
     Zsh,
 }
 
-const NAMES: &[(&str, Option<char>, Opt)] = &[
-    ("allexport", Some('a'), Opt::AllExport),
-    ("dotglob", None, Opt::DotGlob),
-    ("errexit", Some('e'), Opt::ErrExit),
-    ("failglob", None, Opt::FailGlob),
-    ("globstar", None, Opt::GlobStar),
-    ("inherit_errexit", None, Opt::InheritErrExit),
-    ("lastpipe", None, Opt::LastPipe),
-    (crate::machine::code::MAYBE_PLAIN, None, Opt::MaybePlain),
-    ("nocaseglob", None, Opt::NoCaseGlob),
-    ("nocasematch", None, Opt::NoCaseMatch),
-    ("noglob", Some('f'), Opt::NoGlob),
-    ("nounset", Some('u'), Opt::NoUnset),
-    ("nullglob", None, Opt::NullGlob),
-    ("physical", Some('P'), Opt::Physical),
-    ("pipefail", None, Opt::PipeFail),
-    ("shwordsplit", None, Opt::ShWordSplit),
-];
+/// A shell's options by name. Lists are separated by blanks.
+struct Table {
+    /// Each name, its option, and whether turning the name on turns the option on.
+    modelled: &'static [(&'static str, Opt, bool)],
+    /// Options that change the language, by how a shell starts. Only that setting is followed.
+    start_on: &'static str,
+    start_off: &'static str,
+    harmless: &'static str,
+}
+
+const BASH: Table = Table {
+    modelled: &[
+        ("allexport a", Opt::AllExport, true),
+        ("dotglob", Opt::DotGlob, true),
+        ("errexit e", Opt::ErrExit, true),
+        ("errtrace E functrace T", Opt::ErrTrace, true),
+        ("extglob", Opt::ExtGlob, true),
+        ("failglob", Opt::FailGlob, true),
+        ("globstar", Opt::GlobStar, true),
+        ("inherit_errexit", Opt::InheritErrExit, true),
+        ("lastpipe", Opt::LastPipe, true),
+        (MAYBE_PLAIN, Opt::MaybePlain, true),
+        ("nocaseglob", Opt::NoCaseGlob, true),
+        ("nocasematch", Opt::NoCaseMatch, true),
+        ("noclobber C", Opt::NoClobber, true),
+        ("noglob f", Opt::NoGlob, true),
+        ("nounset u", Opt::NoUnset, true),
+        ("nullglob", Opt::NullGlob, true),
+        ("physical P", Opt::Physical, true),
+        ("pipefail", Opt::PipeFail, true),
+        ("xpg_echo", Opt::EchoEscapes, true),
+    ],
+    start_on: "braceexpand B extquote globasciiranges globskipdots patsub_replacement",
+    start_off: "assoc_expand_once cdable_vars compat31 compat32 compat40 compat41 compat42 compat43 compat44 execfail \
+        extdebug keyword k localvar_inherit localvar_unset noexec n posix",
+    harmless: "autocd b cdspell checkhash checkjobs checkwinsize cmdhist direxpand dirspell emacs expand_aliases h H \
+        hashall histappend histexpand history huponexit ignoreeof interactive-comments interactive_comments lithist m \
+        monitor nolog notify onecmd p privileged progcomp promptvars shift_verbose sourcepath t v verbose vi x xtrace",
+};
+
+const ZSH_TABLE: Table = Table {
+    modelled: &[
+        ("allexport a", Opt::AllExport, true),
+        ("bsdecho", Opt::EchoEscapes, false),
+        ("caseglob", Opt::NoCaseGlob, false),
+        ("casematch", Opt::NoCaseMatch, false),
+        ("chaselinks physical w", Opt::Physical, true),
+        ("clobber", Opt::NoClobber, false),
+        ("C", Opt::NoClobber, true),
+        ("errexit e", Opt::ErrExit, true),
+        ("extendedglob", Opt::ExtendedGlob, true),
+        ("glob", Opt::NoGlob, false),
+        ("F", Opt::NoGlob, true),
+        ("globdots dotglob 4", Opt::DotGlob, true),
+        ("globsubst", Opt::GlobSubst, true),
+        ("localoptions", Opt::LocalOptions, true),
+        ("nomatch", Opt::FailGlob, true),
+        ("3", Opt::FailGlob, false),
+        ("nullglob cshnullglob G", Opt::NullGlob, true),
+        ("pipefail", Opt::PipeFail, true),
+        ("rcexpandparam P", Opt::RcExpand, true),
+        ("shwordsplit y", Opt::ShWordSplit, true),
+        ("unset", Opt::NoUnset, false),
+        ("u", Opt::NoUnset, true),
+    ],
+    start_on: "bareglobqual braceexpand equals exec functionargzero globalexport multibyte multifuncdef multios \
+        shortloops",
+    start_off: "8 D I N T n appendcreate autocd autopushd braceccl cbases cdablevars chasedots clobberempty \
+        continueonerror cprecedences cshjunkieloops cshjunkiequotes cshnullcmd errreturn forcefloat globassign \
+        globstarshort histsubstpattern ignorebraces ignoreclosebraces ksharrays kshglob kshtypeset kshzerosubscript \
+        localloops localtraps magicequalsubst markdirs numericglobsort octalzeroes posixargzero posixbuiltins posixcd \
+        posixidentifiers posixstrings posixtraps pushdignoredups pushdminus pushdtohome rcquotes rematchpcre \
+        restricted shfileexpansion shglob shnullcmd shoptionletters typesettounset",
+    harmless: "aliases banghist bashrematch d f interactivecomments monitor notify rcs rmstarsilent typesetsilent v \
+        verbose warncreateglobal x xtrace",
+};
 
 /// What zsh does unasked.
-const ZSH_DEFAULTS: [Opt; 5] = [Opt::Zsh, Opt::FailGlob, Opt::GlobStar, Opt::InheritErrExit, Opt::LastPipe];
+const ZSH_DEFAULTS: [Opt; 7] = [
+    Opt::Zsh,
+    Opt::EchoEscapes,
+    Opt::ErrTrace,
+    Opt::FailGlob,
+    Opt::GlobStar,
+    Opt::InheritErrExit,
+    Opt::LastPipe,
+];
 
 /// One bit an option: those that are on along some way, and those that are on along every way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,32 +134,70 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn with(names: &[String]) -> Self {
+    pub fn new(dialect: Dialect) -> Self {
         let mut options = Self::default();
-        if names.iter().any(|name| name == crate::machine::code::ZSH) {
-            options = options.of_zsh();
+        if dialect == Dialect::Zsh {
+            ZSH_DEFAULTS.into_iter().for_each(|option| options.set(option, Status::Success));
         }
-        names.iter().for_each(|name| options.set_named(name, true));
         options
     }
 
-    pub fn of_zsh(mut self) -> Self {
-        ZSH_DEFAULTS.into_iter().for_each(|option| self.set(option, Status::Success));
-        self
+    /// Turns on the options of a shell's command line. It may refuse them, and then runs nothing.
+    pub fn start_with(&mut self, names: &[String]) -> Status {
+        let names = names.iter().filter(|name| !matches!(name.as_str(), ZSH | "c" | "i" | "l" | "s"));
+        names.fold(Status::Success, |status, name| status.and(self.set_named(name, true)))
     }
 
     pub fn is_zsh(self) -> bool {
         self.get(Opt::Zsh) == Status::Success
     }
 
-    /// `name` is an option's long name, or its letter.
-    pub fn set_named(&mut self, name: &str, on: bool) {
-        let is_it = |(long, letter, _): &&(&str, Option<char>, Opt)| {
-            *long == name || letter.is_some_and(|l| name.chars().eq([l]))
+    pub fn dialect(self) -> Dialect {
+        if self.is_zsh() { Dialect::Zsh } else { Dialect::Bash }
+    }
+
+    /// The options once a function has returned, which started with `outer`.
+    pub fn after_function(self, outer: Self) -> Self {
+        let mut options = match self.get(Opt::LocalOptions) {
+            Status::Success => outer,
+            Status::Failure => self,
+            Status::Either => self.join(outer),
         };
-        if let Some((_, _, option)) = NAMES.iter().find(is_it) {
-            self.set(*option, on.into());
+        options.set(Opt::LocalOptions, outer.get(Opt::LocalOptions));
+        options
+    }
+
+    pub fn is_unmodelled(self) -> bool {
+        self.get(Opt::Unmodelled).may_succeed()
+    }
+
+    /// `name` is an option's long name, or its letter. The shell may refuse one that is not known here.
+    pub fn set_named(&mut self, name: &str, on: bool) -> Status {
+        let is_known = if !name.is_ascii() {
+            self.set(Opt::Unmodelled, Status::Success);
+            false
+        } else if !self.is_zsh() {
+            self.set_from(&BASH, name, on)
+        } else if name.len() == 1 {
+            self.set_from(&ZSH_TABLE, name, on)
+        } else {
+            let name = name.replace('_', "").to_ascii_lowercase();
+            self.set_from(&ZSH_TABLE, &name, on)
+                || name.strip_prefix("no").is_some_and(|name| self.set_from(&ZSH_TABLE, name, !on))
+        };
+        if is_known { Status::Success } else { Status::Either }
+    }
+
+    fn set_from(&mut self, table: &Table, name: &str, on: bool) -> bool {
+        let is_among = |names: &str| names.split(' ').any(|known| known == name);
+        if let Some((_, option, agrees)) = table.modelled.iter().find(|(names, ..)| is_among(names)) {
+            self.set(*option, (on == *agrees).into());
+            return true;
         }
+        if is_among(if on { table.start_off } else { table.start_on }) {
+            self.set(Opt::Unmodelled, Status::Success);
+        }
+        [table.start_on, table.start_off, table.harmless].into_iter().any(is_among)
     }
 
     pub fn set(&mut self, option: Opt, on: Status) {

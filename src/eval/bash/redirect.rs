@@ -1,10 +1,12 @@
 //! Redirections: where a command's input comes from, and which file its output ends up in.
 
+use super::options::Opt;
 use super::state::{Directory, Input, State};
 use super::{Abort, Flow, Interpreter, Output};
-use crate::effect::{Join, Status, Stream};
+use crate::effect::{Cause, Join, Status, Stream};
 use crate::eval::sink::Printed;
 use crate::machine::{Emptied, Write};
+use crate::programs::coreutils::condition;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{
     Argument, Command, CommandKind, Descriptor, Part, PartKind, Redirect, RedirectOperator, Word,
@@ -30,6 +32,8 @@ struct Plumbing {
     input: Option<Option<Stream>>,
     output: Destination,
     status: Status,
+    /// Another descriptor was made a copy of standard output, as by `2>&1`.
+    merges: bool,
 }
 
 impl Interpreter<'_> {
@@ -42,7 +46,9 @@ impl Interpreter<'_> {
         if command.redirects.is_empty() {
             return run(self, state);
         }
-        let mut plumbing = Plumbing { input: None, output: Destination::Unchanged, status: Status::Success };
+        let mut plumbing =
+            Plumbing { input: None, output: Destination::Unchanged, status: Status::Success, merges: false };
+        let diversions = self.diversions;
         for redirect in &command.redirects {
             if let Err(abort) = self.open(redirect, &mut plumbing, &mut state) {
                 return self.abort(state, abort);
@@ -54,12 +60,33 @@ impl Interpreter<'_> {
         let refused = plumbing.status.may_fail().then(|| state.clone());
         let outer_input =
             plumbing.input.map(|input| std::mem::replace(&mut state.input, input.map(Input::new)));
+        let run = |shell: &mut Self, state| {
+            let flow = run(shell, state);
+            // `{ echo a >&2; } 2>&1` prints after all.
+            let is_merged = plumbing.merges && shell.diversions > diversions;
+            shell.printing_unknown_if(is_merged, command.span, flow)
+        };
+        let changes_own_output = is_bare_exec(command) && !matches!(plumbing.output, Destination::Unchanged);
+        if changes_own_output && let Destination::File { path, .. } = &plumbing.output {
+            self.process(&mut state, command.span).write(path, Write::Append, None);
+        }
         let inside = |shell: &mut Self| shell.send_output(plumbing.output, command.span, state, run);
         let flow = match outer_input.filter(|_| !is_bare_exec(command)) {
             Some(outer) => self.scoped(inside, |_, state| state.input = outer.clone()),
             None => inside(self),
         };
-        flow.join(Flow { succeeded: None, failed: refused })
+        self.printing_unknown_if(changes_own_output, command.span, flow)
+            .join(Flow { succeeded: None, failed: refused })
+    }
+
+    fn printing_unknown_if(&mut self, prints: bool, span: Span, flow: Flow) -> Flow {
+        if !prints || self.output.sink.is_none() {
+            return flow;
+        }
+        flow.map(|mut state| {
+            self.print(&mut state, Stream::line(&self.unknown(span, Cause::Expression)));
+            state
+        })
     }
 
     fn send_output(
@@ -104,7 +131,11 @@ impl Interpreter<'_> {
             Operator::Heredoc => Some(Stream::whole(self.text(target, state)?)),
             Operator::HereString => Some(Stream::line(&self.text(target, state)?)),
             Operator::Read => Some(self.read_from(target, plumbing, state)?),
-            Operator::DuplicateInput => self.text(target, state).map(|_| None)?,
+            Operator::DuplicateInput => {
+                self.text(target, state)?;
+                plumbing.status = plumbing.status.and(Status::Either);
+                None
+            }
             Operator::ReadWrite => {
                 let path = self.text(target, state)?;
                 self.process(state, redirect.span).note_write(&path);
@@ -116,14 +147,27 @@ impl Interpreter<'_> {
             | Operator::WriteBoth
             | Operator::AppendBoth => {
                 let destination = self.write_to(redirect, plumbing, state)?;
-                if is_standard(1) && !matches!(destination, Destination::Unchanged) {
-                    plumbing.output = destination;
+                let displaced = match destination {
+                    Destination::Unchanged => {
+                        plumbing.merges |= !is_standard(1);
+                        return Ok(());
+                    }
+                    _ if !is_standard(1) => destination,
+                    _ => Some(std::mem::replace(&mut plumbing.output, destination))
+                        .filter(|_| state.options.is_zsh())
+                        .unwrap_or_default(),
+                };
+                // What goes to other descriptors is not followed, nor zsh's copies for `> a > b`.
+                if let Destination::File { path, .. } = displaced {
+                    self.process(state, redirect.span).write(&path, Write::Append, None);
                 }
                 return Ok(());
             }
         };
         if is_standard(0) {
-            plumbing.input = Some(input);
+            // zsh reads all of them, one after another.
+            let is_joined = state.options.is_zsh() && plumbing.input.is_some();
+            plumbing.input = Some(input.filter(|_| !is_joined));
         }
         Ok(())
     }
@@ -164,7 +208,16 @@ impl Interpreter<'_> {
         if path == "/dev/stdout" || is_descriptor && path == "1" {
             return Ok(Destination::Unchanged);
         }
-        if is_descriptor || path == "/dev/null" {
+        if is_descriptor || path == "/dev/null" || path == "/dev/stderr" {
+            self.diversions += usize::from(path != "/dev/null" && takes_output(redirect));
+            if is_descriptor && !matches!(path.as_str(), "2" | "-") || path == "-" && takes_output(redirect) {
+                // It may not be open.
+                self.may_have_erred = true;
+            }
+            return Ok(Destination::Nowhere);
+        }
+        if self.is_kept_from_clobbering(redirect, &path, appends, state) {
+            plumbing.status = Status::Failure;
             return Ok(Destination::Nowhere);
         }
         let is_idle = !self.is_named_again(&redirect.target);
@@ -180,6 +233,24 @@ impl Interpreter<'_> {
             Spelled::Local { .. } => Destination::File { path: process.real_path(&path), is_idle, emptied },
             _ => Destination::Nowhere,
         })
+    }
+
+    /// Under `set -C`, `>` refuses a file that exists. zsh's `>>` then refuses one that does not.
+    fn is_kept_from_clobbering(
+        &self,
+        redirect: &Redirect,
+        path: &str,
+        appends: bool,
+        state: &mut State,
+    ) -> bool {
+        let operator = Span::new(redirect.span.start, redirect.target.span.start).slice(&self.source.text);
+        let is_exempt = operator.contains(['|', '!']) || appends && !state.options.is_zsh();
+        if is_exempt || !state.pick_option(self.analysis, Opt::NoClobber) {
+            return false;
+        }
+        let is_file =
+            condition::unary(&self.process(state, redirect.span), "-f", path).unwrap_or(Status::Either);
+        self.analysis.decide(is_file) != appends
     }
 
     /// More or fewer words make the redirection fail.
@@ -205,4 +276,14 @@ impl Interpreter<'_> {
 fn is_bare_exec(command: &Command) -> bool {
     let CommandKind::Simple(simple) = &command.kind else { return false };
     matches!(simple.arguments.as_slice(), [Argument::Word(word)] if word.as_bare() == Some("exec"))
+}
+
+pub fn gives_input(redirect: &Redirect) -> bool {
+    use RedirectOperator::{DuplicateInput, HereString, Heredoc, Read, ReadWrite};
+    matches!(redirect.operator, DuplicateInput | HereString | Heredoc | Read | ReadWrite)
+}
+
+pub fn takes_output(redirect: &Redirect) -> bool {
+    !gives_input(redirect)
+        && redirect.descriptor.as_ref().is_none_or(|descriptor| *descriptor == Descriptor::Number(1))
 }

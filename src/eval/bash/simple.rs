@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use super::builtins::{self, Call};
 use super::expand::Fields;
+use super::options::Opt;
 use super::state::{ARGUMENTS, Definition, FUNCTION_EXIT, State};
 use super::variable::{Attributes, Held};
-use super::{Abort, Flow, Frame, Interpreter, zsh};
-use crate::effect::{Join, Status};
+use super::{Abort, Flow, Frame, Interpreter, redirect};
+use crate::effect::{Cause, Join, Status};
 use crate::machine::Setting;
 use crate::machine::code::{Code, Language};
 use crate::programs::{self};
@@ -15,18 +16,38 @@ use crate::syntax::Span;
 use crate::syntax::bash::ast::{Argument, Assignment, Command, Simple};
 
 impl Interpreter<'_> {
-    pub(super) fn simple(&mut self, command: &Command, simple: &Simple, mut state: State) -> Flow {
+    pub(super) fn simple(&mut self, command: &Command, simple: &Simple, state: State) -> Flow {
+        let mut state = match self.aliased(command, simple, state) {
+            Ok(flow) => return flow,
+            Err(state) => *state,
+        };
         let mut fields = match self.argv(simple, !command.redirects.is_empty(), &mut state) {
             Ok(fields) => fields,
             Err(abort) => return self.abort(state, abort),
         };
+        // With nothing but `< file`, zsh runs `cat`.
+        if state.options.is_zsh()
+            && *simple == Simple::default()
+            && command.redirects.iter().any(redirect::gives_input)
+        {
+            fields.texts.push("cat".to_owned());
+        }
         if fields.texts.is_empty() {
-            return match self.assign_all(&simple.assignments, &mut state) {
+            let assigned = self.assign_all(&simple.assignments, &mut state);
+            if self.tracks_last_argument {
+                state.hold("_", Held::text(""));
+            }
+            return match assigned {
                 Ok(status) => self.redirected(command, state, |_, state| {
                     Flow::new(state, status.or_else(|| fields.status.take()).unwrap_or(Status::Success))
                 }),
                 Err(abort) => self.abort(state, abort),
             };
+        }
+        let prints = matches!(fields.texts.first().map(String::as_str), Some("echo" | "printf" | "print"))
+            && self.is_read(!command.redirects.is_empty());
+        if prints && fields.run_together_in_doubt() {
+            fields.texts.push(self.unknown(command.span, Cause::Expression));
         }
         // If some of the words may not be there, neither may what it does to them.
         let skipped = fields.in_doubt.then(|| state.clone());
@@ -39,8 +60,6 @@ impl Interpreter<'_> {
         let mut flow = run(self, call, state);
         if let Some(state) = skipped {
             // With fewer words these print another line, or a blank one.
-            let prints =
-                matches!(call.name(), "echo" | "printf") && self.is_read(!command.redirects.is_empty());
             for argv in prints.then(|| fields.shorter_lists()).iter().flatten() {
                 flow = flow.join(run(self, Call { argv, ..call }, state.clone()));
             }
@@ -48,7 +67,9 @@ impl Interpreter<'_> {
         }
         match fields.texts.last().filter(|_| self.tracks_last_argument) {
             Some(last) => flow.map(|mut state| {
-                state.hold("_", Held::text(last));
+                let assigns =
+                    simple.arguments.iter().any(|argument| matches!(argument, Argument::Assignment(_)));
+                state.hold("_", if assigns { Held::Inherited } else { Held::text(last) });
                 state
             }),
             None => flow,
@@ -61,8 +82,10 @@ impl Interpreter<'_> {
             // The builtin expands its own assignments.
             let Argument::Word(word) = argument else { continue };
             // Nothing is learnt from listing files for a program that is not modelled.
-            let globs =
-                fields.texts.first().is_none_or(|name| self.looks_at_arguments(name, is_redirected, state));
+            let globs = fields.texts.first().is_none_or(|name| {
+                self.looks_at_arguments(name, is_redirected, state)
+                    && !(name == "noglob" && state.options.is_zsh())
+            });
             self.expand_word(word, globs, state, &mut fields)?;
         }
         Ok(fields)
@@ -76,7 +99,7 @@ impl Interpreter<'_> {
         state.functions.contains_key(name)
             || state.exported.settings().next().is_some()
                 && state.exported.setting(&builtins::function_variable(name)).is_some()
-            || builtins::find(name).is_some()
+            || builtins::find(name, state.options.dialect()).is_some()
             || programs::acts_on_arguments(name)
             || self.is_read(is_redirected) && programs::is_modelled(name)
     }
@@ -91,8 +114,8 @@ impl Interpreter<'_> {
         if assignments.is_empty() {
             return run(self, state);
         }
-        let saved: Vec<_> =
-            assignments.iter().map(|assignment| (&assignment.name, state.save(&assignment.name))).collect();
+        let depth = state.enter_scope(false);
+        assignments.iter().for_each(|assignment| _ = state.hide(&assignment.name, false));
         let assigned = self.assign_all(assignments, &mut state);
         for assignment in assignments {
             state.add_attributes(&assignment.name, Attributes::EXPORTED);
@@ -101,12 +124,10 @@ impl Interpreter<'_> {
             Ok(_) => run(shell, state),
             Err(abort) => shell.abort(state, abort),
         };
-        self.scoped(inside, |_, state| {
-            saved.iter().rev().for_each(|(name, saved)| state.restore(name, saved))
-        })
+        self.scoped_unless_exit(inside, |state| state.leave_scopes(depth))
     }
 
-    fn call(&mut self, call: Call, state: State) -> Flow {
+    pub(super) fn call(&mut self, call: Call, state: State) -> Flow {
         let name = call.name();
         let definition = state.functions.get(name).map(|definitions| self.analysis.pick(definitions));
         match definition.or_else(|| self.imported_function(name, call.span, &state)) {
@@ -126,11 +147,36 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn builtin_or_program(&mut self, call: Call, state: State) -> Flow {
-        match builtins::find(call.name()) {
-            Some(_) if state.options.is_zsh() && zsh::lacks(call) => zsh::refuse(call, state),
+        match builtins::find(call.name(), state.options.dialect()) {
             Some(builtin) => builtin(self, call, state),
-            None => self.program(call, state),
+            None if call.name() == "echo" => builtins::echo(self, call, state),
+            None => {
+                let handled = self.missing_program(call, &state);
+                self.program(call, state).join(handled)
+            }
         }
+    }
+
+    /// A program that we do not know may not exist, and a function may be there for that case.
+    fn missing_program(&mut self, call: Call, state: &State) -> Flow {
+        let name =
+            if state.options.is_zsh() { "command_not_found_handler" } else { "command_not_found_handle" };
+        if !state.functions.contains_key(name) || programs::is_modelled(call.name()) {
+            return Flow::NONE;
+        }
+        let argv = [&[name.to_owned()], call.argv].concat();
+        self.subshell(state.clone(), |shell, mut state| match state.functions.remove(name) {
+            Some(definitions) => {
+                shell.function(&shell.analysis.pick(&definitions), Call { argv: &argv, ..call }, state)
+            }
+            None => Flow::NONE,
+        })
+    }
+
+    /// How a builtin ends that changes nothing, and whose output and status are not followed.
+    pub(super) fn unfollowed_output(&mut self, call: Call, mut state: State) -> Flow {
+        let exit = self.process(&mut state, call.span).unknown_output(call.name(), &[]);
+        self.finish(state, exit)
     }
 
     pub(super) fn program(&mut self, call: Call, mut state: State) -> Flow {
@@ -147,41 +193,46 @@ impl Interpreter<'_> {
         self.finish(state, exit)
     }
 
-    fn function(&mut self, definition: &Definition, call: Call, mut state: State) -> Flow {
-        let arguments = state.save(ARGUMENTS);
-        let outer_locals = std::mem::take(&mut state.shadowed);
+    pub(super) fn function(&mut self, definition: &Definition, call: Call, mut state: State) -> Flow {
+        let (depth, outer_options) = (state.enter_scope(true), state.options);
         let outer_trap = state.traps.remove(FUNCTION_EXIT);
+        state.hide(ARGUMENTS, true);
         state.set_arguments(call.positional(call.arguments()));
+        if outer_options.is_zsh() {
+            state.hide("0", true);
+            state.hold("0", Held::text(call.name()));
+        } else {
+            state.options.set(Opt::LocalOptions, Status::Failure);
+        }
         let run = |shell: &mut Self| match definition {
             Definition::Parsed(body, source) => shell.with_source(source, |shell| shell.command(body, state)),
-            Definition::Text(text, site) => {
-                // An alias is not expanded again within itself.
-                let hidden = state.functions.remove(call.name());
-                let flow = shell.with_source(&site.source, |shell| {
-                    shell.evaluate(Code::inline(Language::Bash, Rc::clone(text)), site.span, state)
-                });
-                flow.map(|mut state| {
-                    state.functions.extend(hidden.clone().map(|hidden| (call.name(), hidden)));
-                    state
-                })
-            }
+            Definition::Text(text, site) => shell.with_source(&site.source, |shell| {
+                shell.evaluate(Code::inline(Language::Bash, Rc::clone(text)), site.span, state)
+            }),
             Definition::Undefined | Definition::TooMany => Flow::NONE,
         };
-        let flow = self.until_return(Frame { loops: 0, in_function: true, ..self.frame }, run);
-        let mut leave = |state: Option<State>| {
-            let mut state = self.run_trap(FUNCTION_EXIT, state?)?;
+        // In zsh, a function can `break` its caller's loop.
+        let loops = if outer_options.is_zsh() { self.frame.loops } else { 0 };
+        let run_with_trap = |shell: &mut Self| {
+            let flow = shell.until_return(Frame { loops, in_function: true, ..shell.frame }, run);
+            let mut leave = |state: Option<State>, status| {
+                let mut state = State { status, ..state? };
+                // zsh fires it once the locals are gone, and bash before.
+                if outer_options.is_zsh() {
+                    state.leave_scopes(depth);
+                }
+                shell.run_trap(FUNCTION_EXIT, state).map(|state| shell.may_run_trap("RETURN", state))
+            };
+            Flow {
+                succeeded: leave(flow.succeeded, Status::Success),
+                failed: leave(flow.failed, Status::Failure),
+            }
+        };
+        self.scoped_unless_exit(run_with_trap, |state| {
             state.traps.remove(FUNCTION_EXIT);
             state.traps.extend(outer_trap.clone().map(|trap| (FUNCTION_EXIT, trap)));
-            Some(state)
-        };
-        let flow = Flow { succeeded: leave(flow.succeeded), failed: leave(flow.failed) };
-        // An exit does not leave the function: its trap still sees the locals.
-        flow.map(|mut state| {
-            for (name, saved) in &std::mem::replace(&mut state.shadowed, outer_locals.clone()) {
-                state.restore(name, saved);
-            }
-            state.restore(ARGUMENTS, &arguments);
-            state
+            state.leave_scopes(depth);
+            state.options = state.options.after_function(outer_options);
         })
     }
 }

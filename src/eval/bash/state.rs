@@ -6,6 +6,7 @@ use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
 
 use super::options::{Opt, Options};
+use super::scope::{self, Scope};
 use super::variable::{Array, Attributes, Held, Variable};
 use crate::effect::{Extent, Join, OneOf, Source, Status, Stream, TooMany, join_maps};
 use crate::eval::flow::Widen;
@@ -17,7 +18,7 @@ use crate::syntax::bash::ast::Command;
 /// State that scripts cannot name is kept among the variables, under names that no variable can have.
 pub const ARGUMENTS: &str = "@";
 pub const DIRECTORY_STACK: &str = "(pushd)";
-/// The signal under which a zsh function's own `EXIT` trap is kept.
+/// The signal under which a function's own trap is kept: `RETURN` in bash, and `EXIT` in zsh.
 pub const FUNCTION_EXIT: &str = "(return)";
 
 #[derive(Clone, PartialEq)]
@@ -27,8 +28,9 @@ pub struct State {
     /// Go through `variable` and `put`, which keep `exported` in step.
     pub variables: OrdMap<Rc<str>, Variable>,
     pub exported: Variables,
-    /// What the locals of the running function hide.
-    pub shadowed: OrdMap<Rc<str>, Saved>,
+    /// The innermost last.
+    pub scopes: Vec<Scope>,
+    /// Aliases are here too, under keys that no function can have.
     pub functions: OrdMap<Rc<str>, OneOf<Definition>>,
     /// By signal.
     pub traps: OrdMap<Rc<str>, OneOf<Definition>>,
@@ -72,7 +74,12 @@ pub struct Saved {
 
 impl Join for Saved {
     fn join(self, other: Self) -> Self {
-        Self { variable: self.variable.join(other.variable), exported: self.exported.join(other.exported) }
+        let inherited = || Variable::holding(Held::Inherited);
+        let variable = match (self.variable, other.variable) {
+            (None, None) => None,
+            (ours, theirs) => Some(ours.unwrap_or_else(inherited).join(theirs.unwrap_or_else(inherited))),
+        };
+        Self { variable, exported: self.exported.join(other.exported) }
     }
 }
 
@@ -141,7 +148,7 @@ impl State {
             directory: Directory::at(Rc::clone(&process.context.directory)),
             variables: OrdMap::new(),
             exported: process.context.variables.clone(),
-            shadowed: OrdMap::new(),
+            scopes: Vec::new(),
             functions: OrdMap::new(),
             traps: OrdMap::new(),
             options,
@@ -217,8 +224,9 @@ impl State {
         self.put(name, Variable { held: OneOf::just(held), ..self.variable(name) });
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &Rc<str>> {
-        self.variables.keys()
+    /// Has the script itself given the variable a value, or unset it?
+    pub fn has_touched(&self, name: &str) -> bool {
+        self.variables.contains_key(name) || self.exported.setting(name).is_some()
     }
 
     pub fn arguments(&mut self, analysis: &Analysis) -> Array {
@@ -255,16 +263,13 @@ impl Join for State {
             };
             variables.insert(name, joined);
         }
-        let shadowed = match self.shadowed.ptr_eq(&other.shadowed) {
-            true => self.shadowed,
-            false => self.shadowed.union_with(other.shadowed, Join::join),
-        };
+        let scopes = scope::joined(&self, &other);
         Self {
             changes: self.changes.join(other.changes),
             directory: self.directory.join(other.directory),
             variables,
             exported: self.exported.join(other.exported),
-            shadowed,
+            scopes,
             functions: join_maps(self.functions, &other.functions, undefined),
             traps: join_maps(self.traps, &other.traps, undefined),
             options: self.options.join(other.options),

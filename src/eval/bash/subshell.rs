@@ -1,13 +1,13 @@
-//! Where a shell ends: subshells, exits and traps. Also code that the running shell parses afresh.
+//! Where a shell ends: subshells and exits. Also code that the running shell parses afresh.
 
 use std::rc::Rc;
 
-use super::state::{Definition, State};
+use super::state::State;
 use super::{Flow, Frame, Interpreter, JumpKind, Output};
 use crate::effect::{Exit, Join, Status, Unreadable};
-use crate::eval::flow::{join_all, join_exits};
+use crate::eval::flow::join_exits;
 use crate::eval::sink::Printed;
-use crate::machine::code::{Code, Language};
+use crate::machine::code::Code;
 use crate::syntax::{self, Span};
 
 impl Interpreter<'_> {
@@ -25,37 +25,6 @@ impl Interpreter<'_> {
         join_exits(self.analysis, flows).unwrap_or(Flow::NONE)
     }
 
-    /// A signal may come at any time; its trap is taken to run at the end, when most is set.
-    fn run_final_traps(&mut self, state: State) -> Flow {
-        let status = state.status;
-        if state.traps.is_empty() {
-            return Flow::new(state, status);
-        }
-        let since = self.jumps.len();
-        let signals: Vec<Rc<str>> =
-            state.traps.keys().filter(|signal| !matches!(&***signal, "EXIT" | "ERR")).cloned().collect();
-        let mut ends: Vec<State> =
-            signals.iter().filter_map(|signal| self.run_trap(signal, state.clone())).collect();
-        ends.extend(self.run_trap("EXIT", state));
-        ends.extend(self.jumps.drain(since.min(self.jumps.len())..).map(|jump| jump.state));
-        join_all(ends).map_or(Flow::NONE, |state| Flow::new(state, status))
-    }
-
-    /// `None` if the trap never comes back.
-    pub(super) fn run_trap(&mut self, signal: &str, mut state: State) -> Option<State> {
-        let Some(action) = state.traps.get(signal).cloned() else { return Some(state) };
-        // It does not trigger itself.
-        state.traps.remove(signal);
-        let flow = self.each_way(&state, |shell, state| match shell.analysis.pick(&action) {
-            Definition::Text(text, site) => shell.with_source(&site.source, |shell| {
-                shell.evaluate(Code::inline(Language::Bash, text), site.span, state)
-            }),
-            Definition::TooMany => shell.give_up(),
-            Definition::Undefined | Definition::Parsed(..) => Flow::new(state, Status::Success),
-        });
-        flow.merged().map(|(state, _)| State { traps: state.traps.update(signal.into(), action), ..state })
-    }
-
     pub(super) fn give_up(&self) -> Flow {
         self.analysis.halt(Unreadable::TooManySteps);
         Flow::NONE
@@ -63,8 +32,10 @@ impl Interpreter<'_> {
 
     /// Only what it does to the machine, and what it prints, outlive a subshell.
     pub(super) fn subshell(&mut self, outer: State, body: impl FnOnce(&mut Self, State) -> Flow) -> Flow {
-        let inner = State { traps: imbl::OrdMap::new(), ..outer.clone() };
-        let flow = self.with_frame(Frame { loops: 0, is_child: true, ..self.frame }, |shell| {
+        let inner = State { traps: super::trap::inherited(&outer), ..outer.clone() };
+        // In zsh, a `break` in a subshell ends it.
+        let loops = if outer.options.is_zsh() { self.frame.loops } else { 0 };
+        let flow = self.with_frame(Frame { loops, is_child: true, ..self.frame }, |shell| {
             shell.until_exit(|shell| body(shell, inner))
         });
         flow.map(|inner| State {
@@ -109,9 +80,10 @@ impl Interpreter<'_> {
 
     /// Parses code and runs it in this shell: `eval`, `source`, a trap.
     pub(super) fn evaluate(&mut self, code: Code, span: Span, mut state: State) -> Flow {
+        let dialect = state.options.dialect();
         let mut process = self.process(&mut state, span);
         let parsed = process.with_code(code, |process, _, source| {
-            let (script, error) = syntax::bash::parse_leading_lines(&source.text);
+            let (script, error) = syntax::bash::parse_leading_lines(dialect, &source.text);
             let rejected = error.map(|error| crate::eval::reject(process, source, error.into()));
             (script, Rc::clone(source), rejected.is_some())
         });
@@ -123,7 +95,7 @@ impl Interpreter<'_> {
         let skipped = is_cut_short.then(|| state.clone());
         let analysis = self.analysis;
         let flow = analysis
-            .in_nested_shell(|| self.with_source(&source, |shell| shell.list(&script, state)))
+            .in_nested_shell(|| self.with_source(&source, |shell| shell.script(&script, state)))
             .unwrap_or(Flow::NONE);
         let Some(mut state) = skipped
             .map(|skipped| flow.succeeded.iter().chain(&flow.failed).cloned().fold(skipped, Join::join))

@@ -3,11 +3,37 @@
 use super::state::{ARGUMENTS, DIRECTORY_STACK, Definition, Directory, State};
 use super::variable::Held;
 use super::{Flow, Interpreter};
-use crate::effect::{Cause, Exit, Status, Stream};
+use crate::effect::{Cause, Exit, Status, Stream, Unreadable};
 use crate::eval::unfinished;
 use crate::syntax::Span;
 
 impl Interpreter<'_> {
+    fn forget(&self, name: &str, unknown: &str, state: &mut State) {
+        // The others are unknown as it is.
+        if state.has_touched(name)
+            || name == ARGUMENTS
+            || self.analysis.environment.shared_name(name).is_some()
+        {
+            state.hold(name, Held::text(unknown));
+        }
+    }
+
+    /// Forgets each variable that `text` names without a `$`.
+    pub(super) fn forget_named(&self, text: &str, span: Span, state: &mut State) {
+        let unknown = self.unknown(span, Cause::Expression);
+        for name in unfinished::bare_names(text).filter(|_| self.analysis.spend(1)) {
+            let name = self.referent(name, state);
+            self.forget(&name, &unknown, state);
+        }
+    }
+
+    /// Text that the shell will run or expand, and that we do not follow.
+    pub(super) fn unfollowed_code(&self, text: &str, span: Span, state: &mut State) -> String {
+        self.analysis.unreadable_code(&self.site(span), Unreadable::Unfollowable, text);
+        self.forget_named(text, span, state);
+        self.unknown(span, Cause::Expression)
+    }
+
     /// How a step ends that ran out of a limit. It may call any function, so their text counts too.
     pub(super) fn unknown_step(&mut self, span: Span, mut state: State) -> Flow {
         let definitions = state.functions.values().flat_map(|definitions| definitions.possibilities());
@@ -20,13 +46,7 @@ impl Interpreter<'_> {
         let unknown = self.unknown(span, Cause::TooMany);
         for name in unfinished::bare_names(&text) {
             let name = if matches!(name, "set" | "shift") { ARGUMENTS } else { name };
-            // The others are unknown as it is.
-            let is_known = state.variables.contains_key(name)
-                || state.exported.setting(name).is_some()
-                || self.analysis.environment.shared_name(name).is_some();
-            if is_known {
-                state.hold(name, Held::text(&unknown));
-            }
+            self.forget(name, &unknown, &mut state);
         }
         if unfinished::may_change_directory(&text) {
             state.hold(DIRECTORY_STACK, Held::text(&unknown));

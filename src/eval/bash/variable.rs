@@ -37,6 +37,16 @@ impl Array {
         self.items.len() > 1 && matches!(self.items.get_max(), Some((Key::Name(_), _)))
     }
 
+    /// A negative index counts from the end. `None` if that leads before the start.
+    pub fn absolute(&self, key: Key) -> Option<Key> {
+        match key {
+            Key::Index(back @ ..0) if !self.is_partial => {
+                Some(self.next_index().saturating_add(back)).filter(|index| *index >= 0).map(Key::Index)
+            }
+            key => Some(key),
+        }
+    }
+
     pub fn next_index(&self) -> i64 {
         match self.items.get_max() {
             Some((Key::Index(last), _)) => last.saturating_add(1),
@@ -129,6 +139,8 @@ impl Attributes {
     pub const UPPER: Self = Self(16);
     pub const REFERENCE: Self = Self(32);
     pub const ASSOCIATIVE: Self = Self(64);
+    /// It has an attribute that is not followed, such as zsh's padding, so its value is never known.
+    pub const UNMODELLED: Self = Self(128);
 
     pub fn has(self, attribute: Self) -> bool {
         self.0 & attribute.0 != 0

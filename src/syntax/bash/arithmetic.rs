@@ -12,6 +12,7 @@ use chumsky::prelude::*;
 use serde::Serialize;
 
 use self::lexer::Token;
+use super::Dialect;
 use crate::syntax::{MAX_COMMAND_BYTES, MAX_DEPTH, ParseError, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -80,8 +81,13 @@ pub enum Binary {
 }
 
 impl Binary {
-    fn precedence(self) -> u8 {
+    fn precedence(self, dialect: Dialect) -> u8 {
         match self {
+            // In zsh, `1 + 1 << 2` is 5.
+            Self::BitOr if dialect == Dialect::Zsh => 12,
+            Self::BitXor if dialect == Dialect::Zsh => 13,
+            Self::BitAnd if dialect == Dialect::Zsh => 14,
+            Self::ShiftLeft | Self::ShiftRight if dialect == Dialect::Zsh => 15,
             Self::Comma => 0,
             Self::Or => 1,
             Self::And => 2,
@@ -98,8 +104,13 @@ impl Binary {
     }
 }
 
-/// Empty text is 0.
+#[cfg(any(test, feature = "unstable"))]
 pub fn parse(text: &str) -> Result<Expr, ParseError> {
+    parse_as(Dialect::Bash, text)
+}
+
+/// Empty text is 0. Of zsh's arithmetic only the part that bash has too is read, and `**` binds as in bash.
+pub fn parse_as(dialect: Dialect, text: &str) -> Result<Expr, ParseError> {
     if text.len() > MAX_COMMAND_BYTES {
         return Err(ParseError::TooLong);
     }
@@ -108,7 +119,7 @@ pub fn parse(text: &str) -> Result<Expr, ParseError> {
         return Ok(Expr::Number(0));
     }
     let span = |index: usize| spans.get(index).copied().unwrap_or(Span::new(text.len(), text.len()));
-    let mut nesting = SimpleState(Nesting::default());
+    let mut nesting = SimpleState(Nesting { dialect, depth: 0, too_deep_at: None });
     let (expression, errors) = custom(sequence).parse_with_state(&tokens, &mut nesting).into_output_errors();
     match nesting.too_deep_at {
         Some(index) => Err(ParseError::TooDeep(span(index))),
@@ -118,8 +129,8 @@ pub fn parse(text: &str) -> Result<Expr, ParseError> {
     }
 }
 
-#[derive(Default)]
 struct Nesting {
+    dialect: Dialect,
     depth: usize,
     too_deep_at: Option<usize>,
 }
@@ -171,14 +182,19 @@ fn operations(input: &mut Input) -> Parsed {
     let first = power(input)?;
     let operator = select! { Token::Binary(operator) => operator };
     let rest: Vec<_> = input.parse(operator.then(custom(power)).repeated().collect())?;
-    Ok(group(first, &mut rest.into_iter().peekable(), 0))
+    Ok(group(first, &mut rest.into_iter().peekable(), 0, input.state().dialect))
 }
 
 /// Takes the operators that bind tighter than `floor`. It recurses once for each precedence at most.
-fn group(first: Expr, rest: &mut Peekable<impl Iterator<Item = (Binary, Expr)>>, floor: u8) -> Expr {
+fn group(
+    first: Expr,
+    rest: &mut Peekable<impl Iterator<Item = (Binary, Expr)>>,
+    floor: u8,
+    dialect: Dialect,
+) -> Expr {
     let mut links = Vec::new();
-    while let Some((operator, operand)) = rest.next_if(|(operator, _)| operator.precedence() > floor) {
-        links.push((operator, group(operand, rest, operator.precedence())));
+    while let Some((operator, operand)) = rest.next_if(|(operator, _)| operator.precedence(dialect) > floor) {
+        links.push((operator, group(operand, rest, operator.precedence(dialect), dialect)));
     }
     chain(first, links)
 }

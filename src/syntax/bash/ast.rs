@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::zsh;
 use crate::syntax::Span;
 
 /// Commands that run one after another: a whole script, or the body of a compound command.
@@ -82,11 +83,13 @@ pub enum CommandKind {
     Arithmetic(Word),
     /// `[[ ]]`
     Test(Test),
+    /// zsh may give several names, with blanks between them.
     Function {
         name: String,
         body: Rc<Command>,
     },
     Coproc(Box<Command>),
+    Zsh(zsh::ast::Compound),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -220,6 +223,19 @@ impl Word {
             _ => None,
         }
     }
+
+    /// The word's text without its quotes, if it holds no `$` expansion.
+    pub fn as_literal(&self) -> Option<String> {
+        fn text(parts: &[Part]) -> Option<String> {
+            let piece = |part: &Part| match &part.kind {
+                PartKind::Bare(text) | PartKind::Quoted(text) => Some(text.clone()),
+                PartKind::DoubleQuoted(parts) => text(parts),
+                _ => None,
+            };
+            parts.iter().map(piece).collect()
+        }
+        text(&self.parts)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -240,11 +256,13 @@ pub enum PartKind {
     /// `"..."` and `$"..."`. It holds no `Bare` part.
     DoubleQuoted(Vec<Part>),
     Parameter(Box<Parameter>),
+    /// What zsh has in place of `Parameter`.
+    Zsh(Box<zsh::ast::Expansion>),
     /// `$( )` and backticks.
     Command(List),
     /// `$(( ))` and `$[ ]`.
     Arithmetic(Word),
-    /// `<( )`
+    /// `<( )`, and zsh's `=( )`.
     ProcessOutput(List),
     /// `>( )`
     ProcessInput(List),

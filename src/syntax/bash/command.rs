@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use chumsky::prelude::*;
 
-use super::ast::{Command, CommandKind, List, Pipeline, Statement};
+use super::ast::{Argument, Command, CommandKind, List, Pipeline, Statement};
 use super::heredoc::{self, Scope};
 use super::input::{Input, Parsed, Reader, keyword, mismatch, picked, push, separated, token};
 use super::lexer::{Keyword, Lexeme, Token};
-use super::{compound, simple, word};
+use super::{compound, simple, word, zsh};
 
 pub fn script(input: &mut Input) -> Parsed<List> {
     heredoc::scoped(input, Scope::Script, |input| input.parse(custom(list).then_ignore(token(Token::End))))
@@ -17,7 +17,7 @@ pub fn script(input: &mut Input) -> Parsed<List> {
 /// Any number of statements. It stops before the token that closes it.
 pub fn list(input: &mut Input) -> Parsed<List> {
     let mut statements = Vec::new();
-    newlines(input)?;
+    separators(input)?;
     while starts_pipeline(input.token()) {
         push(&mut statements, statement(input)?);
         if !(input.accept(Token::Semicolon)
@@ -27,7 +27,7 @@ pub fn list(input: &mut Input) -> Parsed<List> {
             break;
         }
         let ends_line = input.token() == Token::Newline;
-        newlines(input)?;
+        separators(input)?;
         if ends_line && input.state().depth == 0 {
             input.state().complete_lines = input.at();
         }
@@ -47,7 +47,16 @@ pub fn newlines(input: &mut Input) -> Parsed<()> {
     Ok(())
 }
 
-fn statement(input: &mut Input) -> Parsed<Statement> {
+/// Line breaks, and in zsh any number of semicolons among them.
+pub fn separators(input: &mut Input) -> Parsed<()> {
+    newlines(input)?;
+    while input.is_zsh() && input.accept(Token::Semicolon) {
+        newlines(input)?;
+    }
+    Ok(())
+}
+
+pub fn statement(input: &mut Input) -> Parsed<Statement> {
     let start = input.lexeme().start;
     let first = pipeline(input)?;
     let connector =
@@ -57,11 +66,11 @@ fn statement(input: &mut Input) -> Parsed<Statement> {
     Ok(Statement { first, rest, background: input.token() == Token::Ampersand, span: input.since(start) })
 }
 
-fn starts_pipeline(token: Token) -> bool {
-    use Keyword::{Bang, Coproc, Function};
+pub fn starts_pipeline(token: Token) -> bool {
+    use Keyword::{Bang, Coproc, Foreach, Function, Repeat};
     starts_simple(token)
         || compound::rule(token).is_some()
-        || matches!(token, Token::Keyword(Bang | Coproc | Function))
+        || matches!(token, Token::Keyword(Bang | Coproc | Foreach | Function | Repeat))
 }
 
 fn starts_simple(token: Token) -> bool {
@@ -100,7 +109,15 @@ fn prefixes(input: &mut Input) -> (bool, bool) {
     }
 }
 
-fn command(input: &mut Input) -> Parsed<Command> {
+pub fn command(input: &mut Input) -> Parsed<Command> {
+    if input.is_zsh() {
+        zsh::compound::split_off_brace(input);
+        if input.token() == Token::Keyword(Keyword::Function) || zsh::compound::is_at_empty_parentheses(input)
+        {
+            let start = input.lexeme().start;
+            return zsh::compound::function(input, Vec::new(), start);
+        }
+    }
     match input.token() {
         Token::Keyword(Keyword::Function) => keyword_function(input),
         Token::Keyword(Keyword::Coproc) => coproc(input),
@@ -116,6 +133,17 @@ fn simple_or_function(input: &mut Input) -> Parsed<Command> {
         return Ok(command);
     }
     match &command.kind {
+        CommandKind::Simple(simple)
+            if input.is_zsh() && simple.assignments.is_empty() && command.redirects.is_empty() =>
+        {
+            let name = |argument: &Argument| match argument {
+                Argument::Word(word) => word.as_literal(),
+                Argument::Assignment(_) => None,
+            };
+            let names = simple.arguments.iter().map(name).collect::<Option<_>>();
+            let names = names.unwrap_or_else(|| vec![input.source(start).to_owned()]);
+            zsh::compound::function(input, names, start)
+        }
         CommandKind::Simple(simple)
             if simple.arguments.len() == 1
                 && simple.assignments.is_empty()
@@ -151,7 +179,7 @@ fn coproc(input: &mut Input) -> Parsed<Command> {
     let start = input.lexeme().start;
     input.take_token();
     // A word is the coprocess's name only before a compound command.
-    if input.token() == Token::Plain && compound::rule(second_token(input)).is_some() {
+    if !input.is_zsh() && input.token() == Token::Plain && compound::rule(second_token(input)).is_some() {
         input.take_token();
     }
     let body = if starts_simple(input.token()) { simple::command(input) } else { compound::command(input) }?;

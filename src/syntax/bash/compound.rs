@@ -7,9 +7,9 @@ use super::command::{list, newlines};
 use super::input::{Input, Parsed, Reader, keyword, mismatch, picked, separated, token};
 use super::lexer::{Keyword, Token};
 use super::word::{self, Until};
-use super::{condition, lookahead, simple};
+use super::{condition, lookahead, simple, zsh};
 
-type KindRule = fn(&mut Input) -> Parsed<CommandKind>;
+pub type KindRule = fn(&mut Input) -> Parsed<CommandKind>;
 
 /// The rule for what follows `token`, if it starts a compound command.
 pub fn rule(token: Token) -> Option<KindRule> {
@@ -29,16 +29,18 @@ pub fn rule(token: Token) -> Option<KindRule> {
 
 pub fn command(input: &mut Input) -> Parsed<Command> {
     let opener = input.lexeme();
-    let Some(rule) = rule(opener.token) else { return mismatch() };
+    let own_rule = input.is_zsh().then(|| zsh::compound::rule(opener.token)).flatten();
+    let Some(rule) = own_rule.or_else(|| rule(opener.token)) else { return mismatch() };
     input.take_token();
     let kind = input.nested(rule)?;
     let redirects = input.parse(custom(simple::redirect).repeated().collect())?;
     Ok(Command { kind, redirects, span: input.since(opener.start) })
 }
 
-/// A list that may not be empty.
+/// A list that bash does not allow to be empty.
 fn body(input: &mut Input) -> Parsed<List> {
-    list(input).and_then(|list| if list.statements.is_empty() { mismatch() } else { Ok(list) })
+    list(input)
+        .and_then(|list| if list.statements.is_empty() && !input.is_zsh() { mismatch() } else { Ok(list) })
 }
 
 fn group(input: &mut Input) -> Parsed<List> {
@@ -87,6 +89,9 @@ fn while_loop(input: &mut Input, until: bool) -> Parsed<CommandKind> {
 }
 
 fn loop_body(input: &mut Input) -> Parsed<List> {
+    if input.is_zsh() {
+        return zsh::compound::loop_body(input);
+    }
     let braced = keyword(Keyword::OpenBrace).ignore_then(custom(group));
     input.parse(
         token(Token::Semicolon).or_not().then(custom(newlines)).ignore_then(custom(do_group).or(braced)),
@@ -111,7 +116,7 @@ fn select_loop(input: &mut Input) -> Parsed<CommandKind> {
     word_loop(input).map(|(name, words, body)| CommandKind::Select { name, words, body })
 }
 
-fn arithmetic_for(input: &mut Input) -> Parsed<CommandKind> {
+pub fn arithmetic_for(input: &mut Input) -> Parsed<CommandKind> {
     input.require("(")?;
     let mut clause = |closer| {
         while input.eat(" ") || input.eat("\t") || input.eat("\n") {}

@@ -54,6 +54,9 @@ fn term(input: &mut Input) -> Parsed<Test> {
 
 fn primary(input: &mut Input) -> Parsed<Test> {
     let start = input.lexeme().start;
+    if input.is_zsh() {
+        return super::zsh::condition::primary(input).map(|kind| Test { kind, span: input.since(start) });
+    }
     let first = operand(input)?;
     let kind = if let Some(operator) = first.as_bare().filter(|word| is_unary(word)) {
         TestKind::Unary { operator: operator.to_owned(), operand: operand(input)? }

@@ -56,7 +56,7 @@ impl<'s> Excerpt<'s> {
     /// Parses the excerpt within the limits that are left to `outer`. A syntax error gives `None`.
     pub fn parse<T>(&self, outer: &mut State, rule: fn(&mut Input) -> Parsed<T>) -> Parsed<Option<T>> {
         outer.spend_lookahead(self.text.len())?;
-        let mut state = State::new(&self.text);
+        let mut state = State::new(outer.dialect, &self.text);
         state.origin = Some(&self.origin);
         state.depth = outer.depth;
         (state.lookahead_left, state.tokens_left) = (outer.lookahead_left, outer.tokens_left);

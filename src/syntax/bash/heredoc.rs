@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::ast::{Command, CommandKind, List, Part, PartKind, RedirectOperator, Word};
 use super::excerpt::Excerpt;
 use super::input::{Input, Parsed, Reader};
+use super::zsh::ast::Compound;
 use super::{lexer, word};
 
 /// Each substitution has heredocs of its own: a line break within it starts no body from outside.
@@ -203,6 +204,14 @@ fn fill_command(command: &mut Command, bodies: &mut Bodies) {
         CommandKind::Case { arms, .. } => arms.iter_mut().for_each(|arm| fill_list(&mut arm.body, bodies)),
         CommandKind::Function { body, .. } => fill_command(Rc::make_mut(body), bodies),
         CommandKind::Coproc(body) => fill_command(body, bodies),
+        CommandKind::Zsh(Compound::ForSeveral { body, .. } | Compound::Repeat { body, .. }) => {
+            fill_list(body, bodies)
+        }
+        CommandKind::Zsh(Compound::Always { body, cleanup }) => {
+            fill_list(body, bodies);
+            fill_list(cleanup, bodies);
+        }
+        CommandKind::Zsh(Compound::Anonymous { body, .. }) => fill_command(Rc::make_mut(body), bodies),
     }
     let heredocs =
         command.redirects.iter_mut().filter(|redirect| redirect.operator == RedirectOperator::Heredoc);

@@ -9,6 +9,7 @@ use chumsky::prelude::*;
 use super::excerpt::Origin;
 use super::heredoc::Heredocs;
 use super::lexer::{self, Keyword, Lexeme, Token};
+use super::{Dialect, zsh};
 use crate::syntax::{MAX_COMMAND_BYTES, MAX_DEPTH, MAX_TOKENS, ParseError, Span};
 
 /// Nested constructs each look ahead over the same bytes. This caps the total.
@@ -25,6 +26,7 @@ pub trait Rule<'s, T>: Parser<'s, &'s [u8], T, Extra<'s>> + Copy {}
 impl<'s, T, P: Parser<'s, &'s [u8], T, Extra<'s>> + Copy> Rule<'s, T> for P {}
 
 pub struct State<'s> {
+    pub dialect: Dialect,
     pub text: &'s str,
     /// Set when `text` is an excerpt of the command.
     pub origin: Option<&'s Origin<'s>>,
@@ -35,13 +37,14 @@ pub struct State<'s> {
     /// Where the last line that ended outside every construct ends.
     pub complete_lines: usize,
     at: usize,
-    peeked: Option<Lexeme>,
+    pub peeked: Option<Lexeme>,
     error: Option<ParseError>,
 }
 
 impl<'s> State<'s> {
-    pub fn new(text: &'s str) -> Self {
+    pub fn new(dialect: Dialect, text: &'s str) -> Self {
         Self {
+            dialect,
             text,
             origin: None,
             heredocs: Heredocs::default(),
@@ -129,6 +132,8 @@ pub trait Reader<'s> {
 
     fn text(&mut self) -> &'s str;
 
+    fn is_zsh(&mut self) -> bool;
+
     fn advance(&mut self, bytes: usize);
 
     /// The next token, which is not consumed. After an error there are no more.
@@ -206,6 +211,10 @@ impl<'s> Reader<'s> for Input<'s, '_> {
         self.state().text
     }
 
+    fn is_zsh(&mut self) -> bool {
+        self.state().dialect == Dialect::Zsh
+    }
+
     fn advance(&mut self, bytes: usize) {
         for _ in 0..bytes {
             self.skip();
@@ -220,7 +229,10 @@ impl<'s> Reader<'s> for Input<'s, '_> {
         if state.has_failed() {
             return Lexeme { token: Token::End, start: state.at, end: state.at };
         }
-        *state.peeked.get_or_insert_with(|| Lexeme::at(state.text, state.at))
+        *state.peeked.get_or_insert_with(|| match state.dialect {
+            Dialect::Bash => Lexeme::at(state.text, state.at),
+            Dialect::Zsh => zsh::lexer::lexeme(state.text, state.at),
+        })
     }
 
     fn since(&mut self, start: usize) -> Span {

@@ -6,11 +6,11 @@ use super::ast::{
     Argument, Assigned, Assignment, Command, CommandKind, Descriptor, Element, Redirect, RedirectOperator,
     Simple, Word,
 };
-use super::command::newlines;
+use super::command::separators;
 use super::input::{Input, Parsed, Reader, mismatch, push, token};
-use super::lexer::{self, Token};
+use super::lexer::{self, Keyword, Token};
 use super::word::{self, Until};
-use super::{heredoc, lookahead};
+use super::{heredoc, lookahead, zsh};
 
 /// How the next word of a simple command is read, which its first word decides.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,8 +23,9 @@ enum Position {
 }
 
 impl Position {
-    fn after(name: &Word) -> Self {
+    fn after(name: &Word, is_zsh: bool) -> Self {
         match name.as_bare() {
+            Some("integer" | "float" | "private") if is_zsh => Self::Declaration,
             Some("declare" | "typeset" | "local" | "export" | "readonly") => Self::Declaration,
             Some("eval" | "let" | "alias") => Self::Code,
             _ => Self::Argument,
@@ -38,9 +39,17 @@ pub fn command(input: &mut Input) -> Parsed<Command> {
     let mut redirects = Vec::new();
     let mut position = Position::BeforeName;
     loop {
+        let ends_group = input.is_zsh() && input.token() == Token::Keyword(Keyword::CloseBrace);
         match input.token() {
             Token::Descriptor | Token::Redirect(_) => push(&mut redirects, redirect(input)?),
-            token if token.is_word() => position = argument(input, position, &mut simple)?,
+            token if token.is_word() && !ends_group => position = argument(input, position, &mut simple)?,
+            Token::Open
+                if input.is_zsh()
+                    && position != Position::BeforeName
+                    && zsh::compound::starts_word(input) =>
+            {
+                simple.arguments.push(Argument::Word(zsh::compound::word(input)?));
+            }
             _ => {
                 // Spare room here would be half the memory of a script of short commands.
                 simple.arguments.shrink_to_fit();
@@ -62,7 +71,7 @@ fn argument(input: &mut Input, position: Position, simple: &mut Simple) -> Parse
         }
         Position::BeforeName => {
             let name = word::word(input)?;
-            let position = Position::after(&name);
+            let position = Position::after(&name, input.is_zsh());
             push(&mut simple.arguments, Argument::Word(name));
             return Ok(position);
         }
@@ -79,20 +88,29 @@ fn argument(input: &mut Input, position: Position, simple: &mut Simple) -> Parse
 
 fn starts_assignment(input: &mut Input) -> Parsed<bool> {
     let start = input.lexeme().start;
-    let name = lexer::name_length(lexer::tail(input.text(), start));
+    let name = assigned_name_length(input, start);
     Ok(name > 0 && lookahead::is_assignment(input, start + name)?)
+}
+
+/// In zsh, `1=a` sets the first argument.
+fn assigned_name_length(input: &mut Input, start: usize) -> usize {
+    let text = lexer::tail(input.text(), start);
+    let digits = if input.is_zsh() { text.bytes().take_while(u8::is_ascii_digit).count() } else { 0 };
+    digits.max(lexer::name_length(text))
 }
 
 fn assignment(input: &mut Input) -> Parsed<Assignment> {
     let start = input.lexeme().start;
     input.advance_to(start);
-    let length = lexer::name_length(input.rest());
+    let length = assigned_name_length(input, start);
     let name = lexer::joined(input.take(length)).into_owned();
+    let zsh_index = if input.is_zsh() { zsh::expansion::subscript(input, &[])? } else { None };
     let (index, append) = subscript_and_operator(input)?;
+    let index = zsh_index.or(index);
     let value = if input.eat("(") {
         Assigned::Array(array(input)?)
     } else {
-        Assigned::Scalar(word::unquoted(input, Until::Blank)?)
+        Assigned::Scalar(word::assigned(input)?)
     };
     Ok(Assignment { name, index, append, value, span: input.since(start) })
 }
@@ -110,17 +128,22 @@ fn subscript_and_operator(input: &mut Input) -> Parsed<(Option<Word>, bool)> {
 }
 
 fn array(input: &mut Input) -> Parsed<Vec<Element>> {
-    let elements = custom(element).then_ignore(custom(newlines)).repeated().collect();
-    let elements = input.parse(elements.delimited_by(custom(newlines), token(Token::Close)))?;
+    let elements = custom(element).then_ignore(custom(separators)).repeated().collect();
+    let elements = input.parse(elements.delimited_by(custom(separators), token(Token::Close)))?;
     // In `a=(b)c` the parentheses are no array, and `c` is no command.
     let next = input.lexeme();
-    if next.token.is_word() && next.start == input.at() { mismatch() } else { Ok(elements) }
+    if next.token.is_word() && next.start == input.at() && !input.is_zsh() {
+        mismatch()
+    } else {
+        Ok(elements)
+    }
 }
 
 fn element(input: &mut Input) -> Parsed<Element> {
     let start = input.lexeme().start;
     if !(lexer::tail(input.text(), start).starts_with('[') && lookahead::is_assignment(input, start)?) {
-        return Ok(Element { key: None, append: false, value: word::word(input)? });
+        let value = if input.is_zsh() { zsh::compound::word(input) } else { word::word(input) }?;
+        return Ok(Element { key: None, append: false, value });
     }
     input.advance_to(start);
     let (key, append) = subscript_and_operator(input)?;

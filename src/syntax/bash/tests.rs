@@ -1,4 +1,4 @@
-mod outline;
+pub(super) mod outline;
 
 use self::outline::outline;
 use super::ast::{Argument, CommandKind, List, PartKind};

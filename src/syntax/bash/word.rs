@@ -3,7 +3,7 @@
 use super::ast::{Part, PartKind, Word};
 use super::input::{Input, Parsed, Reader, mismatch, push};
 use super::lexer::{self, EXTGLOB_OPERATORS, Piece, Token};
-use super::{parameter, substitution};
+use super::{parameter, substitution, zsh};
 use crate::syntax::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +27,9 @@ pub enum Until {
     RegexEnd,
     Quote,
     TextEnd,
+    /// This and the next are for the inside of zsh's `${ }`, so the text's end ends them too.
+    Slash,
+    Colon,
     Brace,
     BraceOrSlash,
     /// A `}`, or a `:` that no `?` is waiting for.
@@ -46,8 +49,8 @@ impl Until {
     /// The signs that open and close a group, within which the word cannot end.
     fn group(self) -> Option<(u8, u8)> {
         match self {
-            Self::Quote | Self::TextEnd | Self::Brace | Self::BraceOrSlash => None,
-            Self::BraceOrColon => Some((b'?', b':')),
+            Self::Quote | Self::TextEnd | Self::Slash | Self::Brace | Self::BraceOrSlash => None,
+            Self::BraceOrColon | Self::Colon => Some((b'?', b':')),
             Self::Bracket | Self::BracketOrBrace => Some((b'[', b']')),
             _ => Some((b'(', b')')),
         }
@@ -61,7 +64,7 @@ impl Until {
             (_, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>') if self.is_blank() => {
                 true
             }
-            (Self::BraceOrSlash, b'/') | (Self::BraceOrColon, b':') => true,
+            (Self::BraceOrSlash | Self::Slash, b'/') | (Self::BraceOrColon | Self::Colon, b':') => true,
             (Self::Bracket | Self::BracketOrBrace, b']') => true,
             (Self::Paren | Self::Clause, b')') | (Self::Clause, b';') => true,
             _ => false,
@@ -113,10 +116,21 @@ pub fn arithmetic(input: &mut Input, until: Until) -> Parsed<Word> {
 }
 
 pub fn read(input: &mut Input, quoting: Quoting, until: Until) -> Parsed<Word> {
-    input.state().spend_token()?;
+    Builder::new(quoting, until).word(input)
+}
+
+/// The value of an assignment. zsh lets no `}` at its end close a group.
+pub fn assigned(input: &mut Input) -> Parsed<Word> {
+    Builder { open_braces: usize::MAX / 2, ..Builder::new(Quoting::None, Until::Blank) }.word(input)
+}
+
+/// The one expansion or quoted string that starts here.
+pub fn one_part(input: &mut Input, quoting: Quoting) -> Parsed<Word> {
     let start = input.at();
-    let mut builder = Builder::new(quoting, until);
-    builder.read(input)?;
+    let Some((piece, length)) = lexer::first(input.rest()) else { return mismatch() };
+    let mut builder = Builder { piece_start: start, ..Builder::new(quoting, Until::TextEnd) };
+    let text = input.take(length);
+    builder.piece(input, piece, text)?;
     Ok(Word { parts: builder.parts, span: input.since(start) })
 }
 
@@ -139,6 +153,8 @@ struct Builder {
     quoting: Quoting,
     until: Until,
     open_groups: usize,
+    /// Only zsh counts these.
+    open_braces: usize,
     /// In `"${name:-'}'}"` the single quotes are text, yet they hide the brace.
     in_literal_quotes: bool,
     piece_start: usize,
@@ -146,20 +162,39 @@ struct Builder {
 
 impl Builder {
     fn new(quoting: Quoting, until: Until) -> Self {
-        Self { parts: Vec::new(), quoting, until, open_groups: 0, in_literal_quotes: false, piece_start: 0 }
+        Self {
+            parts: Vec::new(),
+            quoting,
+            until,
+            open_groups: 0,
+            open_braces: 0,
+            in_literal_quotes: false,
+            piece_start: 0,
+        }
+    }
+
+    fn word(mut self, input: &mut Input) -> Parsed<Word> {
+        input.state().spend_token()?;
+        let start = input.at();
+        self.read(input)?;
+        Ok(Word { parts: self.parts, span: input.since(start) })
     }
 
     fn read(&mut self, input: &mut Input) -> Parsed<()> {
+        let is_zsh = input.is_zsh();
         while let Some((piece, length)) = lexer::first(input.rest()) {
             self.piece_start = input.at();
             let (piece, length) = self.in_context(piece, length);
-            if self.ends_at(piece) {
+            let (piece, length) =
+                if is_zsh { self.in_zsh(piece, length, input.rest()) } else { (piece, length) };
+            if is_zsh && self.ends_in_zsh(piece, length, input.rest()) || self.ends_at(piece, is_zsh) {
                 return Ok(());
             }
             let text = input.take(length);
             self.piece(input, piece, text)?;
         }
-        let may_end = self.until == Until::TextEnd || self.until.is_blank() && self.open_groups == 0;
+        let may_end = matches!(self.until, Until::TextEnd | Until::Slash | Until::Colon)
+            || self.until.is_blank() && self.open_groups == 0;
         if may_end { Ok(()) } else { mismatch() }
     }
 
@@ -177,13 +212,52 @@ impl Builder {
         }
     }
 
+    /// The piece that zsh sees at the start of `rest`, where bash sees this one.
+    fn in_zsh(&self, piece: Piece, length: usize, rest: &str) -> (Piece, usize) {
+        match piece {
+            Piece::DollarName => (piece, 1),
+            Piece::Sign(b'$') if zsh::expansion::follows_dollar(lexer::tail(rest, 1)) => {
+                (Piece::DollarName, 1)
+            }
+            Piece::DollarDoubleQuote => (Piece::Text, 1),
+            Piece::Sign(b'<') if let Some(length) = zsh::lexer::number_range_length(rest) => {
+                (Piece::Text, length)
+            }
+            Piece::Text if self.parts.is_empty() && self.until.is_blank() && rest.starts_with("=(") => {
+                (Piece::ProcessOutput, 2)
+            }
+            _ => (piece, length),
+        }
+    }
+
+    /// A word ends before the `()` of a function, and before the `}` of `{ echo a}`.
+    fn ends_in_zsh(&mut self, piece: Piece, length: usize, rest: &str) -> bool {
+        match piece {
+            _ if !self.until.is_blank() || self.open_groups > 0 => {}
+            Piece::Text => self.open_braces += rest.bytes().take(length).filter(|byte| *byte == b'{').count(),
+            Piece::Sign(b'}') if self.open_braces > 0 => self.open_braces -= 1,
+            Piece::Sign(b'}') => {
+                return !self.parts.is_empty() && zsh::lexer::ends_word(lexer::tail(rest, 1));
+            }
+            Piece::Sign(b'(') => {
+                return rest.starts_with("()") && self.until == Until::Blank && !self.ends_with(&['=']);
+            }
+            _ => {}
+        }
+        false
+    }
+
+    fn ends_with(&self, characters: &[char]) -> bool {
+        matches!(self.parts.last().map(|part| &part.kind), Some(PartKind::Bare(text)) if text.ends_with(characters))
+    }
+
     /// Whether the word ends before this piece. Counts the groups that it opens and closes.
-    fn ends_at(&mut self, piece: Piece) -> bool {
+    fn ends_at(&mut self, piece: Piece, is_zsh: bool) -> bool {
         let Piece::Sign(sign) = piece else {
             return piece == Piece::DoubleQuote && self.until == Until::Quote;
         };
         match self.until.group() {
-            Some((open, _)) if sign == open && self.may_open_group() => self.open_groups += 1,
+            Some((open, _)) if sign == open && (is_zsh || self.may_open_group()) => self.open_groups += 1,
             Some((_, close)) if sign == close && self.open_groups > 0 => self.open_groups -= 1,
             _ => return self.until.ends_at(sign, self.open_groups > 0),
         }
@@ -191,14 +265,10 @@ impl Builder {
     }
 
     fn may_open_group(&self) -> bool {
-        let before = match self.parts.last().map(|part| &part.kind) {
-            Some(PartKind::Bare(text)) => text.as_str(),
-            _ => "",
-        };
         match self.until {
             _ if self.open_groups > 0 => true,
-            Until::Blank => before.ends_with(EXTGLOB_OPERATORS),
-            Until::BlankOutsideArray => before.ends_with(EXTGLOB_OPERATORS) || before.ends_with('='),
+            Until::Blank => self.ends_with(&EXTGLOB_OPERATORS),
+            Until::BlankOutsideArray => self.ends_with(&EXTGLOB_OPERATORS) || self.ends_with(&['=']),
             _ => true,
         }
     }
@@ -220,6 +290,10 @@ impl Builder {
             Piece::Backtick => substitution::backticks(input, self.quoting == Quoting::Double),
             Piece::DollarParen => input.nested(substitution::dollar_paren),
             Piece::DollarBracket => input.nested(substitution::dollar_bracket),
+            Piece::DollarBrace if input.is_zsh() => {
+                input.nested(|input| zsh::expansion::braced(input, self.quoting))
+            }
+            Piece::DollarName if input.is_zsh() => zsh::expansion::unbraced(input, self.quoting),
             Piece::DollarBrace => input.nested(|input| parameter::braced(input, self.quoting)),
             Piece::DollarName => Ok(parameter::unbraced(input)),
             Piece::ProcessOutput => input.nested(substitution::commands).map(PartKind::ProcessOutput),
@@ -251,7 +325,7 @@ impl Builder {
 
     fn single_quote(&mut self, input: &mut Input) -> Parsed<()> {
         if self.quoting != Quoting::None {
-            self.in_literal_quotes ^= self.quoting == Quoting::Operand;
+            self.in_literal_quotes ^= self.quoting == Quoting::Operand && !input.is_zsh();
             self.text(input, "'", true);
             return Ok(());
         }

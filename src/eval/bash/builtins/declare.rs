@@ -1,63 +1,124 @@
 //! Builtins that set and unset variables.
 
 use super::{Call, function_variable};
-use crate::effect::{OneOf, Status};
-use crate::eval::bash::assign::{Expanded, Value};
+use crate::effect::{Cause, OneOf, Status};
+use crate::eval::bash::assign::{Expanded, Value, is_name, split_subscript};
+use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::{Definition, State};
-use crate::eval::bash::variable::{Array, Attributes, Held, Variable};
-use crate::eval::bash::{Abort, Flow, Interpreter};
+use crate::eval::bash::variable::{Array, Attributes, Held, Key, Variable};
+use crate::eval::bash::{Abort, Flow, Interpreter, zsh};
+use crate::programs::options::Syntax;
+use crate::syntax::Span;
 use crate::syntax::bash::ast::Argument;
 use crate::world::mark::Marked;
 
-const LETTERS: &[(char, Attributes)] = &[
-    ('x', Attributes::EXPORTED),
-    ('r', Attributes::READONLY),
-    ('i', Attributes::INTEGER),
-    ('l', Attributes::LOWER),
-    ('u', Attributes::UPPER),
-    ('n', Attributes::REFERENCE),
-    ('A', Attributes::ASSOCIATIVE),
+const LETTERS: &[(&str, Attributes)] = &[
+    ("x", Attributes::EXPORTED),
+    ("r", Attributes::READONLY),
+    ("i", Attributes::INTEGER),
+    ("l", Attributes::LOWER),
+    ("u", Attributes::UPPER),
+    ("n", Attributes::REFERENCE),
+    ("A", Attributes::ASSOCIATIVE),
+    ("cIELRZFTU0123456789", Attributes::UNMODELLED),
 ];
 
+#[derive(Clone, Copy)]
 struct Declaration {
     added: Attributes,
     removed: Attributes,
     is_local: bool,
+    /// bash's `-g`, which reaches past every local.
+    is_global: bool,
     is_array: bool,
+    span: Span,
 }
 
 /// `declare`, `typeset`, `local`, `export` and `readonly`. They succeed whatever their substitutions did.
 pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let (flags, words): (Vec<&String>, Vec<&String>) =
-        call.arguments().iter().partition(|word| word.starts_with(['-', '+']));
-    let has =
-        |sign: char, letter: char| flags.iter().any(|flag| flag.starts_with(sign) && flag.contains(letter));
+    let (name, is_zsh) = (call.name(), state.options.is_zsh());
+    let signs: &[char] = if !is_zsh && matches!(name, "export" | "readonly") { &['-'] } else { &['-', '+'] };
+    let count = call.arguments().iter().take_while(|word| word.starts_with(signs)).count();
+    let (flags, words) = call.arguments().split_at(count);
+    let has = |sign: char, letters: &str| {
+        flags.iter().any(|flag| flag.starts_with(sign) && flag.contains(|c| letters.contains(c)))
+    };
+    let allowed = match name {
+        _ if is_zsh => "-+AEFHLRTUZafghiklmprtuxz0123456789",
+        "export" | "readonly" => "-aAfnp",
+        _ => "-+aAcfFgiIlnprtux",
+    };
+    if flags.iter().any(|flag| flag.contains(|c| !allowed.contains(c)))
+        || name == "local" && !is_zsh && !shell.frame.in_function
+    {
+        return if is_zsh { zsh::builtins::refuse(call, state) } else { Flow::new(state, Status::Failure) };
+    }
+    if name == "local" && !is_zsh && flags.iter().any(|flag| flag == "-") {
+        state.options.set(Opt::LocalOptions, Status::Success);
+    }
+    if has('-', "m") || has('+', "m") {
+        state.options.set(Opt::Unmodelled, Status::Success);
+    }
     let attributes = |sign| {
         LETTERS
             .iter()
-            .filter(|(letter, _)| has(sign, *letter))
+            .filter(|(letters, _)| has(sign, letters))
             .fold(Attributes::default(), |all, (_, one)| all.with(*one))
     };
-    let (added, removed) = match call.name() {
-        "export" if has('-', 'n') => (Attributes::default(), Attributes::EXPORTED),
-        "export" => (Attributes::EXPORTED, Attributes::default()),
-        "readonly" => (attributes('-').with(Attributes::READONLY), Attributes::default()),
+    let (mut added, removed) = match name {
+        "export" if has('-', "n") => (Attributes::default(), Attributes::EXPORTED),
+        "export" => (attributes('-').with(Attributes::EXPORTED), Attributes::default()),
+        "readonly" => {
+            (attributes('-').without(Attributes::REFERENCE).with(Attributes::READONLY), Attributes::default())
+        }
         _ => (attributes('-'), attributes('+')),
     };
-    if has('-', 'f') || has('-', 'F') || has('-', 'p') {
+    let assigns = call.simple.arguments.iter().any(|argument| matches!(argument, Argument::Assignment(_)));
+    let is_of_functions = has('-', if is_zsh { "f" } else { "fF" }) || has('+', "f");
+    if is_of_functions
+        || has('-', "p") && (is_zsh || !matches!(name, "export" | "readonly"))
+        || words.is_empty() && !assigns
+    {
         words
             .iter()
-            .filter(|_| added.has(Attributes::EXPORTED))
+            .filter(|_| added.has(Attributes::EXPORTED) && !is_zsh)
             .for_each(|name| export_function(shell, name, &mut state));
-        let exit = shell.process(&mut state, call.span).unknown_output(call.name(), &[]);
-        return shell.finish(state, exit);
+        return shell.unfollowed_output(call, state);
     }
-    if call.name() == "local" && !shell.frame.in_function {
-        return Flow::new(state, Status::Failure);
+    // `typeset -i 16 x` gives a base. Both cases at once give neither.
+    if is_zsh && words.first().is_some_and(|word| word.parse::<u32>().is_ok())
+        || added.has(Attributes::LOWER) && added.has(Attributes::UPPER)
+    {
+        added = added.with(Attributes::UNMODELLED);
     }
-    let is_local = shell.frame.in_function && !has('-', 'g') && !matches!(call.name(), "export" | "readonly");
-    let declaration = Declaration { added, removed, is_local, is_array: has('-', 'a') || has('-', 'A') };
-    match declare_all(shell, call, &words, &declaration, &mut state) {
+    if is_zsh
+        && (added.has(Attributes::UNMODELLED)
+            || has('-', "hHtz")
+            || call.arguments().iter().any(|word| word.contains("+=")))
+    {
+        shell.may_err(&state);
+    }
+    let stays_global = match name {
+        "local" => false,
+        _ if is_zsh => added.with(removed).has(Attributes::EXPORTED),
+        _ => matches!(name, "export" | "readonly"),
+    };
+    let is_local = shell.frame.in_function && !has('-', "g") && !stays_global;
+    let declaration = Declaration {
+        added,
+        removed,
+        is_local,
+        is_global: has('-', "g") && !is_zsh,
+        is_array: has('-', "aA"),
+        span: call.span,
+    };
+    // zsh lists a variable that is declared again, as `local x` in a loop does.
+    let may_list = is_zsh
+        && flags.is_empty()
+        && !matches!(name, "export" | "readonly")
+        && words.iter().any(|word| state.has_touched(word) && !(is_local && state.clone().hide(word, true)));
+    match declare_all(shell, call, words, declaration, &mut state) {
+        Ok(()) if may_list => shell.unfollowed_output(call, state),
         Ok(()) => Flow::new(state, Status::Success),
         Err(abort) => shell.abort(state, abort),
     }
@@ -67,16 +128,11 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
 fn declare_all(
     shell: &mut Interpreter,
     call: Call,
-    words: &[&String],
-    declaration: &Declaration,
+    words: &[String],
+    declaration: Declaration,
     state: &mut State,
 ) -> Result<(), Abort> {
     let mut declared = Vec::new();
-    for argument in &call.simple.arguments {
-        if let Argument::Assignment(assignment) = argument {
-            declared.push((assignment.name.as_str(), Some(shell.expand_assignment(assignment, state)?.0)));
-        }
-    }
     for word in words {
         declared.push(match word.split_once('=') {
             Some((name, text)) => {
@@ -95,50 +151,143 @@ fn declare_all(
             None => (word.as_str(), None),
         });
     }
-    declared
-        .into_iter()
-        .filter(|(name, _)| name.is_exact())
-        .try_for_each(|(name, value)| declare_one(shell, name, value, declaration, state))
+    for argument in &call.simple.arguments {
+        if let Argument::Assignment(assignment) = argument {
+            declared.push((assignment.name.as_str(), Some(shell.expand_assignment(assignment, state)?.0)));
+        }
+    }
+    for (word, value) in declared.into_iter().filter(|(word, _)| word.is_exact()) {
+        let (name, subscript) = split_subscript(word);
+        let has_subscript =
+            subscript.is_some() || value.as_ref().is_some_and(|value| value.subscript.is_some());
+        let is_irregular = has_subscript || value.as_ref().is_some_and(|value| value.append);
+        if is_irregular && state.options.is_zsh()
+            || has_subscript && matches!(call.name(), "export" | "readonly")
+        {
+            shell.may_err(state);
+            shell.forget_named(name, call.span, state);
+        } else if !is_name(name) {
+            shell.may_err(state);
+        } else if declaration.is_global {
+            state.with_global(name, |state| declare_one(shell, name, value, declaration, state))?;
+        } else {
+            declare_one(shell, name, value, declaration, state)?;
+        }
+    }
+    Ok(())
 }
 
 fn declare_one(
     shell: &mut Interpreter,
     name: &str,
     value: Option<Expanded>,
-    declaration: &Declaration,
+    declaration: Declaration,
     state: &mut State,
 ) -> Result<(), Abort> {
-    let Declaration { added, removed, is_local, is_array } = *declaration;
-    if is_local && !state.shadowed.contains_key(name) {
-        state.shadowed.insert(name.into(), state.save(name));
-        let exported = if state.variable(name).attributes.has(Attributes::EXPORTED) {
+    let Declaration { added, mut removed, is_local, is_array, span, .. } = declaration;
+    let (is_zsh, outer) = (state.options.is_zsh(), state.variable(name).attributes);
+    if outer.has(Attributes::READONLY)
+        && (is_local && !is_zsh || removed.has(Attributes::READONLY) || value.is_some())
+    {
+        // Whether that is refused depends on whose variable it is.
+        state.hold(name, Held::text(&shell.unknown(span, Cause::Expression)));
+        shell.may_err(state);
+        return Ok(());
+    }
+    // A local of bash's starts with the value that was put in front of its function.
+    let is_given = !is_zsh && state.is_temporary(name);
+    if is_given && !is_local {
+        state.may_outlast_command(name);
+    }
+    if is_local && state.hide(name, true) && !is_given {
+        let exported = if outer.has(Attributes::EXPORTED) && !is_zsh {
             Attributes::EXPORTED
         } else {
             Attributes::default()
         };
         state.put(name, Variable { attributes: exported, ..Variable::holding(Held::Unset) });
     }
-    if is_array && matches!(state.variable(name).held.only(), Some(Held::Unset | Held::Inherited)) {
-        state.hold(name, Held::Array(Array::default()));
-    }
+    let is_reference = added.with(removed).has(Attributes::REFERENCE);
+    let name = if is_reference { name.into() } else { shell.referent(name, state) };
+    let start = starting_value(shell, &name, declaration, state);
     if removed.has(Attributes::EXPORTED) {
-        state.put(name, state.variable(name));
-        state.exported.unset(name);
+        state.put(&name, state.variable(&name));
+        state.exported.unset(&name);
     }
-    let before = state.variable(name);
+    // Each case replaces the other.
+    for (one, other) in [(Attributes::LOWER, Attributes::UPPER), (Attributes::UPPER, Attributes::LOWER)] {
+        removed = if added.has(one) { removed.with(other) } else { removed };
+    }
+    let before = state.variable(&name);
     // These two would get in the way of the assignment itself.
     let later = Attributes::READONLY.with(Attributes::REFERENCE);
-    let attributes = before.attributes.without(removed).with(added.without(later));
-    state.put(
-        name,
-        Variable {
-            attributes: if added.has(Attributes::REFERENCE) { attributes.without(later) } else { attributes },
-            ..before
-        },
-    );
-    value.map_or(Ok(()), |value| shell.assign(value, state))?;
-    state.add_attributes(name, added);
+    let attributes = before
+        .attributes
+        .without(removed.without(Attributes::ASSOCIATIVE.with(Attributes::UNMODELLED)))
+        .with(added.without(later));
+    let attributes = if is_reference { attributes.without(Attributes::REFERENCE) } else { attributes };
+    let is_list = is_array || before.held.possibilities().iter().any(|held| matches!(held, Held::Array(_)));
+    state.put(&name, Variable { held: start.map_or(before.held, OneOf::just), attributes });
+    match value {
+        // bash reads the text of `declare -a a="(1 2)"` as a list, and zsh refuses any text for an array.
+        Some(Expanded { value: Value::Scalar(text), subscript: None, .. })
+            if is_list && (is_zsh || text.starts_with('(') && text.ends_with(')')) =>
+        {
+            let unknown =
+                shell.unfollowed_code(if text.contains(['$', '`']) { &text } else { "" }, span, state);
+            state.hold(&name, Held::text(&unknown));
+            shell.may_err(state);
+        }
+        Some(value) => {
+            if is_reference
+                && matches!(&value.value, Value::Scalar(text) if !is_name(split_subscript(text).0) || **text == *name)
+            {
+                shell.may_err(state);
+            }
+            shell.assign(value, state)?;
+        }
+        None => {}
+    }
+    state.add_attributes(&name, added);
     Ok(())
+}
+
+/// What a declaration leaves in a variable before any value is assigned. `None` if it stays as it is.
+fn starting_value(
+    shell: &mut Interpreter,
+    name: &str,
+    declaration: Declaration,
+    state: &mut State,
+) -> Option<Held> {
+    let Declaration { added, removed, is_array, span, .. } = declaration;
+    let converts = Attributes::INTEGER.with(Attributes::LOWER).with(Attributes::UPPER);
+    let is_zsh = state.options.is_zsh();
+    if !is_array && !is_zsh {
+        return None;
+    }
+    let (is_table, wants_table) =
+        (state.variable(name).attributes.has(Attributes::ASSOCIATIVE), added.has(Attributes::ASSOCIATIVE));
+    Some(match state.pick(shell.analysis, name) {
+        Held::Unset | Held::Inherited if is_array => Held::Array(Array::default()),
+        // In zsh, a variable that is only declared is set.
+        Held::Unset => Held::text(if added.has(Attributes::INTEGER) { "0" } else { "" }),
+        Held::Inherited if added.has(Attributes::INTEGER) => Held::text(&shell.show_number(None, span)),
+        Held::Text(_) if is_array && is_zsh => Held::Array(Array::default()),
+        Held::Text(text) if is_array => {
+            let key = if wants_table { Key::Name("0".into()) } else { Key::Index(0) };
+            Held::Array(Array { items: imbl::OrdMap::unit(key, text), is_partial: false })
+        }
+        Held::Array(_) if is_array && is_table != wants_table => {
+            shell.may_err(state);
+            state.add_attributes(name, Attributes::UNMODELLED);
+            return None;
+        }
+        // zsh converts the value that is there, and shows it otherwise once the case is taken away.
+        Held::Text(_) | Held::Array(_) if is_zsh && added.with(removed).has(converts) => {
+            Held::text(&shell.unknown(span, Cause::Expression))
+        }
+        _ => return None,
+    })
 }
 
 fn export_function(shell: &Interpreter, name: &str, state: &mut State) {
@@ -150,14 +299,24 @@ fn export_function(shell: &Interpreter, name: &str, state: &mut State) {
 }
 
 pub(super) fn unset(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let parsed = crate::programs::options::Syntax::FLAGS.parse(call.arguments());
+    let (parsed, is_zsh) = (Syntax::FLAGS.up_to_operand().parse(call.arguments()), state.options.is_zsh());
+    if is_zsh && parsed.has("m", "") {
+        return super::change_language(shell, call, state);
+    }
+    if parsed.has_letter_outside(if is_zsh { "fv" } else { "fvn" })
+        || parsed.has("f", "") && parsed.has("v", "")
+        || is_zsh && parsed.operands.is_empty()
+    {
+        return Flow::new(state, Status::Failure);
+    }
     for word in &parsed.operands {
-        let is_variable = state.variable(word).held.only() != Some(&Held::Inherited);
+        let is_variable =
+            is_zsh || !matches!(state.variable(word).held.only(), Some(Held::Inherited | Held::Unset));
         if parsed.has("f", "") || !parsed.has("v", "") && !is_variable {
-            state.functions.remove(*word);
+            shell.may_have_erred |= state.functions.remove(*word).is_none() && is_zsh;
         }
         if !parsed.has("f", "")
-            && let Err(abort) = unset_variable(shell, word, parsed.has("n", ""), call, &mut state)
+            && let Err(abort) = unset_variable(shell, word, parsed.has("n", ""), call.span, &mut state)
         {
             return shell.abort(state, abort);
         }
@@ -169,52 +328,71 @@ fn unset_variable(
     shell: &mut Interpreter,
     word: &str,
     keeps_referent: bool,
-    call: Call,
+    span: Span,
     state: &mut State,
 ) -> Result<(), Abort> {
-    let (name, subscript) = word
-        .strip_suffix(']')
-        .and_then(|word| word.split_once('['))
-        .map_or((word, None), |(name, key)| (name, Some(key)));
+    let target = if keeps_referent { word.into() } else { shell.referent(word, state) };
+    let (name, subscript) = split_subscript(&target);
     let name = if keeps_referent { name.into() } else { shell.referent(name, state) };
-    let attributes = state.variable(&name).attributes;
-    match subscript.filter(|subscript| !matches!(*subscript, "@" | "*")) {
-        _ if attributes.has(Attributes::READONLY) => {}
-        Some(subscript) => {
-            let mut array = shell.lookup_array(&name, state);
-            match shell.key(subscript, attributes, call.span, state)?.filter(|_| !array.is_partial) {
-                Some(crate::eval::bash::variable::Key::Index(..0)) | None => array.is_partial = true,
-                Some(key) => drop(array.items.remove(&key)),
-            }
-            state.hold(&name, Held::Array(array));
-        }
+    let (attributes, is_zsh) = (state.variable(&name).attributes, state.options.is_zsh());
+    if attributes.has(Attributes::READONLY) || !is_name(&name) && name.is_exact() {
+        shell.may_err(state);
+        return Ok(());
+    }
+    let is_table = attributes.has(Attributes::ASSOCIATIVE);
+    match subscript {
+        None if keeps_referent && !attributes.has(Attributes::REFERENCE) => {}
+        None if !is_zsh && state.reveal(&name) => {}
         None => {
             state.exported.unset(&name);
             state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes: Attributes::default() });
+        }
+        // zsh leaves an empty item in its place.
+        Some(subscript) if is_zsh && !is_table => {
+            let is_there = |array: &Array| {
+                subscript.parse().is_ok_and(|index: usize| (1..=array.items.len()).contains(&index))
+            };
+            if matches!(state.pick(shell.analysis, &name), Held::Array(array) if is_there(&array)) {
+                return shell.set_text(word, String::new(), span, state);
+            }
+            shell.forget_named(&name, span, state);
+            shell.may_err(state);
+        }
+        Some("@" | "*") if !is_table => {
+            shell.may_have_erred = true;
+            if matches!(state.pick(shell.analysis, &name), Held::Array(_)) {
+                state.hold(&name, Held::Array(Array::default()));
+            }
+        }
+        Some(subscript) => {
+            let subscript =
+                if is_zsh { subscript.to_owned() } else { shell.written_subscript(subscript, span, state) };
+            let held = state.pick(shell.analysis, &name);
+            shell.may_have_erred |= !matches!(held, Held::Array(_));
+            if matches!(held, Held::Inherited | Held::Unset) {
+                return Ok(());
+            }
+            let mut array = held.into_array();
+            match shell
+                .key(&subscript, attributes, span, state)?
+                .filter(|_| !array.is_partial)
+                .map(|key| array.absolute(key))
+            {
+                Some(Some(key)) => drop(array.items.remove(&key)),
+                Some(None) => shell.may_have_erred = true,
+                None => array.is_partial = true,
+            }
+            state.hold(&name, Held::Array(array));
         }
     }
     Ok(())
 }
 
 /// `let`.
-pub(super) fn calculate(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    match call.arguments().iter().try_fold(Some(0), |_, text| shell.calculate(text, call.span, &mut state)) {
-        Ok(last) => Flow::new(state, last.map(|number| number != 0).into()),
-        Err(abort) => shell.abort(state, abort),
-    }
-}
-
-/// Only `printf -v` is the shell's business.
-pub(super) fn printf(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let [flag, name, rest @ ..] = call.arguments() else { return shell.program(call, state) };
-    if flag != "-v" {
-        return shell.program(call, state);
-    }
-    let mut process = shell.process(&mut state, call.span);
-    process.context.output_wanted = true;
-    let text = process.spawn(&[&["printf".to_owned()], rest].concat()).output.text;
-    match shell.set_text(name, text.to_string(), call.span, &mut state) {
-        Ok(()) => Flow::new(state, Status::Success),
-        Err(abort) => shell.abort(state, abort),
-    }
+pub(super) fn calculate(shell: &mut Interpreter, call: Call, state: State) -> Flow {
+    shell.test_numbers(
+        call.arguments().strip_prefix(&["--".to_owned()]).unwrap_or(call.arguments()),
+        call.span,
+        state,
+    )
 }

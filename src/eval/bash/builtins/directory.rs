@@ -14,31 +14,59 @@ use crate::world::mark::Marked;
 
 pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
     let mut parsed = Syntax::FLAGS.up_to_operand().parse(call.arguments());
+    let is_zsh = state.options.is_zsh();
+    if is_zsh
+        && call.arguments().iter().any(|word| word.starts_with(['+', '-']) && word.parse::<i32>().is_ok())
+    {
+        return lose_track(shell, call.span, state);
+    }
     // What zsh does not know as an option is a folder.
     if state.options.is_zsh() && parsed.has_letter_outside("LPqs") {
-        parsed.operands = Vec::from_iter(call.arguments().last().map(String::as_str));
-        parsed.options.retain(|_| call.arguments().first().is_some_and(|first| first == "-P"));
-        parsed.options.truncate(1);
+        let is_option = |word: &&String| {
+            word.strip_prefix('-').is_some_and(|letters| letters.chars().all(|c| "LPqs".contains(c)))
+        };
+        let (options, operands) =
+            call.arguments().split_at(call.arguments().iter().take_while(is_option).count());
+        parsed = Syntax::FLAGS.parse(options);
+        parsed.operands = operands.iter().map(String::as_str).collect();
     }
     let target = match parsed.operands.as_slice() {
         [] => shell.lookup_text("HOME", call.span, &mut state),
         ["-"] => shell.lookup_text("OLDPWD", call.span, &mut state),
 
         [path] => Some((*path).into()),
+        // zsh's `cd old new` replaces a part of the current path.
+        [old, new] if is_zsh && old.is_exact() => {
+            let here = shell.logical_path(".", call.span, &mut state);
+            (here.contains(old) || !here.is_exact()).then(|| here.replacen(old, new, 1).into())
+        }
         several => several.iter().find(|path| path.unknown().is_some()).map(|path| Rc::from(*path)),
     };
-    let Some(target) = target.filter(|_| !parsed.has_letter_outside("LPe@")) else {
+    let Some(target) = target.filter(|_| !parsed.has_letter_outside(if is_zsh { "LPqs" } else { "LPe@" }))
+    else {
         return Flow::new(state, Status::Failure);
     };
     let is_physical = parsed.has("P", "") || state.pick_option(shell.analysis, Opt::Physical);
-    let target = searched(shell, &target, call.span, &mut state);
-    change(shell, &target, is_physical, call.span, state)
+    let found = searched(shell, &target, call.span, &mut state);
+    // bash says where it went, if that was not spelled out.
+    let is_announced = !is_zsh && (parsed.operands == ["-"] || found != *target && !target.is_empty());
+    change(shell, &found, is_physical, call.span, state).and_then(|mut state| match is_announced {
+        true => {
+            let line = Stream::line(&shell.logical_path(".", call.span, &mut state));
+            shell.finish(state, Exit::printing(line))
+        }
+        false if parsed.has("q", "") => Flow::new(state, Status::Success),
+        false => shell.after_zsh_changes_directory(call.span, state),
+    })
 }
 
 /// Follows a `CDPATH` that the command has set.
 fn searched(shell: &Interpreter, target: &str, span: Span, state: &mut State) -> String {
     let is_anchored = target.starts_with('/') || matches!(target.split('/').next(), Some("." | ".."));
     let folders = shell.lookup_text("CDPATH", span, state).filter(|_| !is_anchored).unwrap_or_default();
+    if let Some(id) = folders.unknown() {
+        return id.text();
+    }
     // zsh tries the current folder first.
     let here = (state.options.is_zsh() && !folders.is_empty()).then_some(".");
     let process = shell.process(state, span);
@@ -111,6 +139,7 @@ pub(super) fn pushd(shell: &mut Interpreter, call: Call, mut state: State) -> Fl
     let here = shell.logical_path(".", call.span, &mut state);
     let mut stack = stack(shell, &mut state);
     let target = match call.arguments().strip_prefix(&["--".to_owned()]).unwrap_or(call.arguments()) {
+        [] if state.options.is_zsh() && stack.is_empty() => shell.lookup_text("HOME", call.span, &mut state),
         [] => stack.pop(),
         [path]
             if !path.starts_with(['+', '-'])
@@ -141,6 +170,17 @@ pub(super) fn popd(shell: &mut Interpreter, call: Call, mut state: State) -> Flo
     go(shell, target, &stack, call.span, state)
 }
 
+pub(super) fn dirs(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
+    match call.arguments() {
+        [flag] if flag == "-c" => state.hold(DIRECTORY_STACK, Held::Unset),
+        words if words.iter().any(|word| word.contains('c') || !word.starts_with(['-', '+'])) => {
+            state.hold(DIRECTORY_STACK, Held::text(&shell.unknown(call.span, Cause::Expression)));
+        }
+        _ => {}
+    }
+    shell.unfollowed_output(call, state)
+}
+
 fn stack(shell: &Interpreter, state: &mut State) -> Vec<Rc<str>> {
     let stack = shell.lookup_array(DIRECTORY_STACK, state);
     shell.analysis.spend(stack.items.len());
@@ -153,7 +193,7 @@ fn go(shell: &mut Interpreter, target: Option<Rc<str>>, stack: &[Rc<str>], span:
         state.hold(DIRECTORY_STACK, Held::Array(Array::of(stack)));
         let shown = Stream::line(&shell.unknown(span, Cause::Output("pushd".into())));
         shell.print(&mut state, shown);
-        Flow::new(state, Status::Success)
+        shell.after_zsh_changes_directory(span, state)
     })
 }
 

@@ -1,14 +1,33 @@
-//! Builtins that set options, arguments, traps and aliases.
+//! Builtins that set options and arguments.
 
 use super::Call;
 use crate::effect::{Cause, Join, OneOf, Status};
-use crate::eval::bash::state::{Definition, FUNCTION_EXIT, State};
+use crate::eval::bash::assign::{Expanded, Value, is_name};
+use crate::eval::bash::options::Opt;
+use crate::eval::bash::state::{ARGUMENTS, Definition, State};
 use crate::eval::bash::variable::{Array, Held};
-use crate::eval::bash::{Flow, Interpreter};
+use crate::eval::bash::{Flow, Interpreter, zsh};
+use crate::programs::escapes::quoted;
 use crate::programs::options::Syntax;
-use crate::world::mark::Marked;
 
-pub(super) fn set(_: &mut Interpreter, call: Call, mut state: State) -> Flow {
+pub(super) fn set(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
+    let is_zsh = state.options.is_zsh();
+    match call.arguments() {
+        [] => return shell.unfollowed_output(call, state),
+        [flag] if flag == "-o" || flag == "+o" => return shell.unfollowed_output(call, state),
+        [flag, name, items @ ..] if is_zsh && flag == "-A" => {
+            let items = items.strip_prefix(&["--".to_owned()]).unwrap_or(items);
+            let value = Value::list(items.iter().cloned(), call.in_doubt);
+            return match shell
+                .assign(Expanded { name, subscript: None, append: false, value, span: call.span }, &mut state)
+            {
+                Ok(()) => Flow::new(state, Status::Success),
+                Err(abort) => shell.abort(state, abort),
+            };
+        }
+        _ => {}
+    }
+    let (before, mut status) = (state.clone(), Status::Success);
     let mut rest = call.arguments().iter();
     while let Some(first) = rest.as_slice().first() {
         if !first.starts_with(['-', '+']) {
@@ -17,103 +36,109 @@ pub(super) fn set(_: &mut Interpreter, call: Call, mut state: State) -> Flow {
         }
         rest.next();
         if first == "--" || first == "-" {
-            state.set_arguments(call.positional(rest.as_slice()));
+            if first == "--" || is_zsh || rest.len() > 0 {
+                state.set_arguments(call.positional(rest.as_slice()));
+            }
             break;
         }
         for letter in first.chars().skip(1) {
+            if is_zsh && matches!(letter, 'A' | 's') {
+                state.hold(ARGUMENTS, Held::text(&shell.unknown(call.span, Cause::Expression)));
+                return zsh::builtins::unfollowed(shell, call, state);
+            }
             let name =
                 if letter == 'o' { rest.next().cloned().unwrap_or_default() } else { letter.to_string() };
-            state.options.set_named(&name, first.starts_with('-'));
+            status = status.and(state.options.set_named(&name, first.starts_with('-')));
         }
     }
-    Flow::new(state, Status::Success)
+    if status.may_fail() {
+        // The shell may refuse all of it, or what follows the option that it does not know.
+        state = state.join(before);
+        shell.may_err(&state);
+    }
+    Flow::new(state, status)
 }
 
-pub(super) fn shopt(_: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let parsed = Syntax::FLAGS.parse(call.arguments());
-    if !parsed.has("su", "") {
-        return Flow::new(state, Status::Either);
+pub(super) fn shopt(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
+    let parsed = Syntax::FLAGS.up_to_operand().parse(call.arguments());
+    if parsed.has("s", "") == parsed.has("u", "")
+        || parsed.operands.is_empty()
+        || parsed.has_letter_outside("opqsu")
+    {
+        return shell.unfollowed_output(call, state);
     }
-    parsed.operands.iter().for_each(|name| state.options.set_named(name, parsed.has("s", "")));
-    Flow::new(state, Status::Success)
+    // The names of `set -o` need `-o` here, and the others must not have it.
+    const OF_SET: &str =
+        "allexport errexit errtrace functrace noclobber noglob nounset physical pipefail verbose xtrace";
+    let mut status = Status::Success;
+    for name in &parsed.operands {
+        let fits = name.len() > 1 && OF_SET.split(' ').any(|known| known == *name) == parsed.has("o", "");
+        let before = state.options;
+        status = status.and(state.options.set_named(name, parsed.has("s", "")));
+        if !fits {
+            (state.options, status) = (state.options.join(before), Status::Either);
+        }
+    }
+    Flow::new(state, status)
 }
 
 pub(super) fn shift(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let arguments = state.arguments(shell.analysis);
-    let count = call.arguments().first().map_or(Some(1), |count| count.parse().ok());
-    let Some(count) = count.filter(|_| !arguments.is_partial) else {
-        state.set_arguments(Array { is_partial: true, ..arguments });
-        return Flow::new(state, Status::Either);
+    let is_zsh = state.options.is_zsh();
+    let is_array = |word: &String| {
+        is_zsh
+            && is_name(word)
+            && state.variable(word).held.possibilities().iter().any(|held| matches!(held, Held::Array(_)))
     };
-    shell.analysis.spend(arguments.items.len());
-    if count > arguments.items.len() {
-        return Flow::new(state, Status::Failure);
-    }
-    state.set_arguments(Array::of(arguments.items.values().skip(count)));
-    Flow::new(state, Status::Success)
-}
-
-/// With no option among the arguments it fails at once. Otherwise what it finds is not followed.
-pub(super) fn getopts(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let arguments = state.arguments(shell.analysis);
-    let first = call
+    let (counts, names) = call
         .arguments()
-        .get(2)
-        .map(String::as_str)
-        .or_else(|| arguments.items.values().next().map(|first| &**first));
-    if first.is_none_or(|first| first.is_exact() && !first.starts_with('-')) {
-        return Flow::new(state, Status::Failure);
-    }
-    let unknown = shell.unknown(call.span, Cause::Output("getopts".into()));
-    for name in call.arguments().get(1).map(String::as_str).into_iter().chain(["OPTARG"]) {
-        state.hold(name, Held::text(&unknown));
-    }
-    state.hold("OPTIND", Held::text(&shell.show_number(None, call.span)));
-    Flow::new(state, Status::Either)
-}
-
-pub(super) fn trap(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let is_in_zsh_function = state.options.is_zsh() && shell.frame.in_function;
-    let parsed = Syntax::FLAGS.up_to_operand().parse(call.arguments());
-    let (action, signals) = match parsed.operands.as_slice() {
-        _ if !parsed.options.is_empty() => return Flow::new(state, Status::Success),
-        ["-" | "", signals @ ..] | signals @ ([_] | []) => (None, signals),
-        [action, signals @ ..] => (Some(Definition::Text((*action).into(), shell.site(call.span))), signals),
+        .split_at(call.arguments().iter().position(is_array).unwrap_or(call.arguments().len()));
+    let count = match counts {
+        [] => Some(1),
+        [count] => count.parse().ok(),
+        _ => None,
     };
-    for signal in signals {
-        let signal = signal.to_ascii_uppercase();
-        let signal = if signal == "0" { "EXIT" } else { signal.trim_start_matches("SIG") };
-        // In zsh a function's `EXIT` is its own: it fires on return, and leaves the shell's trap in place.
-        if is_in_zsh_function && signal == "EXIT" {
-            state.traps.extend(action.clone().map(|action| (FUNCTION_EXIT, OneOf::just(action))));
-            continue;
-        }
-        // `RETURN` and `DEBUG` fire while the locals are still there, so they are tried now.
-        if let (Some(action), "RETURN" | "DEBUG") = (&action, signal) {
-            let trial = State {
-                traps: state.traps.update(signal.into(), OneOf::just(action.clone())),
-                ..state.clone()
-            };
-            state.changes = shell
-                .run_trap(signal, trial)
-                .into_iter()
-                .fold(state.changes, |changes, after| changes.join(after.changes));
-            continue;
-        }
-        match &action {
-            Some(action) => drop(state.traps.insert(signal.into(), OneOf::just(action.clone()))),
-            None => drop(state.traps.remove(signal)),
-        }
+    if counts.len() > 1 {
+        shell.may_err(&state);
     }
-    Flow::new(state, Status::Success)
+    let mut status = Status::Success;
+    for name in names.iter().map(String::as_str).chain(names.is_empty().then_some(ARGUMENTS)) {
+        let array = shell.lookup_array(name, &mut state);
+        shell.analysis.spend(array.items.len());
+        let (array, shifted) = match count.filter(|_| !array.is_partial) {
+            None => (Array { is_partial: true, ..array }, Status::Either),
+            Some(count) if count > array.items.len() => {
+                status = Status::Failure;
+                continue;
+            }
+            Some(count) => (Array::of(array.items.values().skip(count)), Status::Success),
+        };
+        status = status.and(shifted);
+        state.hold(name, Held::Array(array));
+    }
+    Flow::new(state, status)
 }
 
-/// An alias applies only on later lines and in some shells, so the name may mean either.
-pub(super) fn alias(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    for (name, text) in call.arguments().iter().filter_map(|argument| argument.split_once('=')) {
+/// `hash -p /bin/rm z`, or in zsh `hash z=/bin/rm`, makes a name run that program.
+pub(super) fn hash(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
+    let parsed = Syntax::new("p", &[]).up_to_operand().parse(call.arguments());
+    for operand in parsed.operands.iter().filter(|_| !parsed.has("d", "")) {
+        let Some((name, path)) =
+            parsed.value("p", "").map(|path| (*operand, path)).or_else(|| operand.split_once('='))
+        else {
+            continue;
+        };
         let before = state.functions.get(name).cloned().unwrap_or_else(|| OneOf::just(Definition::Undefined));
-        let alias = Definition::Text(format!("{text} \"$@\"").into(), shell.site(call.span));
-        state.functions.insert(name.into(), before.join(OneOf::just(alias)));
+        let hashed =
+            Definition::Text(format!("command {} \"$@\"", quoted(path)).into(), shell.site(call.span));
+        state.functions.insert(name.into(), before.join(OneOf::just(hashed)));
     }
-    Flow::new(state, Status::Success)
+    shell.unfollowed_output(call, state)
+}
+
+/// For builtins such as `enable -n`, after which any other may mean something else.
+pub(in crate::eval::bash) fn change_language(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
+    if call.arguments().iter().any(|word| !word.starts_with('-')) {
+        state.options.set(Opt::Unmodelled, Status::Success);
+    }
+    shell.unfollowed_output(call, state)
 }

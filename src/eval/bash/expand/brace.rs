@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use crate::effect::Unreadable;
 use crate::machine::Analysis;
+use crate::syntax::bash::Dialect;
 use crate::syntax::bash::ast::{Parameter, Part, PartKind, Word};
 use crate::syntax::{MAX_DEPTH, Span};
 use crate::world::glob::MAX_PATHS;
+use crate::world::mark::{Mark, Marked};
 
 #[derive(Clone, Copy)]
 enum Atom<'w> {
@@ -18,7 +20,12 @@ enum Atom<'w> {
 type Words<'w> = Vec<Vec<Atom<'w>>>;
 
 /// `None` if the word has no braces to expand. `source` is the text that its spans point into.
-pub fn expand(word: &Word, source: &str, analysis: &Analysis) -> Result<Option<Vec<Word>>, Unreadable> {
+pub fn expand(
+    word: &Word,
+    dialect: Dialect,
+    source: &str,
+    analysis: &Analysis,
+) -> Result<Option<Vec<Word>>, Unreadable> {
     if !word.parts.iter().any(|part| matches!(&part.kind, PartKind::Bare(text) if text.contains('{'))) {
         return Ok(None);
     }
@@ -29,7 +36,7 @@ pub fn expand(word: &Word, source: &str, analysis: &Analysis) -> Result<Option<V
             _ => atoms.push(Atom::Part(part)),
         }
     }
-    let braces = Braces { groups: groups(&atoms), atoms: &atoms, analysis };
+    let braces = Braces { groups: groups(&atoms), atoms: &atoms, dialect, analysis };
     let words = braces.expand(0..atoms.len(), 0)?;
     Ok(Some(words.iter().map(|atoms| rebuild(atoms, word.span, source)).collect()))
 }
@@ -54,6 +61,7 @@ fn groups(atoms: &[Atom]) -> HashMap<usize, Vec<usize>> {
 struct Braces<'a, 'w> {
     atoms: &'a [Atom<'w>],
     groups: HashMap<usize, Vec<usize>>,
+    dialect: Dialect,
     analysis: &'a Analysis<'a>,
 }
 
@@ -83,7 +91,7 @@ impl<'w> Braces<'_, 'w> {
             return Ok(None);
         };
         if ends.len() == 1 {
-            return Ok(sequence(self.atoms.get(open + 1..close).unwrap_or_default())
+            return Ok(sequence(self.atoms.get(open + 1..close).unwrap_or_default(), self.dialect)
                 .transpose()?
                 .map(|words| (words, close)));
         }
@@ -128,20 +136,33 @@ fn weight(atom: &Atom) -> usize {
 }
 
 /// `1..9`, `09..1..2` or `a..z`.
-fn sequence<'w>(atoms: &[Atom]) -> Option<Result<Words<'w>, Unreadable>> {
+fn sequence<'w>(atoms: &[Atom], dialect: Dialect) -> Option<Result<Words<'w>, Unreadable>> {
     const MAX_CHARS: usize = 64;
-    let text: String = atoms
-        .iter()
-        .take(MAX_CHARS)
-        .map(|atom| if let Atom::Char(c) = atom { Some(*c) } else { None })
-        .collect::<Option<_>>()?;
-    let (from, to, step) = match text.split("..").collect::<Vec<_>>().as_slice() {
-        [from, to] => (*from, *to, 1),
-        [from, to, step] => (*from, *to, step.parse::<i64>().ok()?.unsigned_abs().max(1)),
+    let is_zsh = dialect == Dialect::Zsh;
+    let piece = |atom: &Atom| match atom {
+        Atom::Char(c) => Some(c.to_string()),
+        // zsh has expanded the `$n` of `{1..$n}` by now.
+        Atom::Part(Part { kind: PartKind::Quoted(text), .. }) if is_zsh && text.len() <= MAX_CHARS => {
+            Some(text.clone())
+        }
+        Atom::Part(_) => None,
+    };
+    let text: String = atoms.iter().take(MAX_CHARS).map(piece).collect::<Option<_>>()?;
+    let (from, to, signed_step) = match text.split("..").collect::<Vec<_>>().as_slice() {
+        [_, _] | [_, _, _] if !text.is_exact() => {
+            let mark = text.unknown().map(Mark::Unknown).or_else(|| text.marks().next())?;
+            return Some(Ok(vec![vec![Atom::Char(mark.to_char())]]));
+        }
+        [from, to] => (*from, *to, None),
+        [from, to, step] => (*from, *to, Some(step.parse::<i64>().ok()?)),
         _ => return None,
     };
-    let letter =
-        |text: &str| text.parse::<char>().ok().filter(char::is_ascii_alphabetic).map(|c| i64::from(c as u8));
+    if is_zsh && (signed_step == Some(0) || text.contains('+') && text.len() > 4) {
+        return Some(Err(Unreadable::TooManyPaths));
+    }
+    let step = signed_step.map_or(1, |step| step.unsigned_abs().max(1));
+    let is_letter = |c: &char| if is_zsh { signed_step.is_none() } else { c.is_ascii_alphabetic() };
+    let letter = |text: &str| text.parse::<char>().ok().filter(is_letter).map(|c| i64::from(u32::from(c)));
     let letters = letter(from).zip(letter(to));
     let (first, last) = letters.or_else(|| from.parse().ok().zip(to.parse().ok()))?;
     if first.abs_diff(last) / step >= MAX_PATHS as u64 {
@@ -157,13 +178,17 @@ fn sequence<'w>(atoms: &[Atom]) -> Option<Result<Words<'w>, Unreadable>> {
             first.wrapping_sub_unsigned(count * step)
         };
         let text = if letters.is_some() {
-            char::from(number as u8).to_string()
+            char::from_u32(number as u32).map(String::from).unwrap_or_default()
         } else {
             format!("{number:0width$}")
         };
         text.chars().map(Atom::Char).collect()
     };
-    Some(Ok((0..=first.abs_diff(last) / step).map(word).collect()))
+    let mut words: Words = (0..=first.abs_diff(last) / step).map(word).collect();
+    if is_zsh && signed_step.is_some_and(i64::is_negative) {
+        words.reverse();
+    }
+    Some(Ok(words))
 }
 
 fn rebuild(atoms: &[Atom], span: Span, source: &str) -> Word {

@@ -11,41 +11,65 @@ use crate::eval::bash::variable::{Array, Key};
 use crate::eval::bash::{Abort, Interpreter};
 use crate::programs::escapes;
 use crate::syntax::Span;
-use crate::syntax::bash::ast::{Case, End, Occurrence, Operation, Parameter, Word};
+use crate::syntax::bash::ast::{Case, End, Occurrence, Operation, Word};
 use crate::world::mark::Marked;
-use crate::world::pattern::{Dialect, Pattern};
+use crate::world::pattern::Pattern;
 
 /// `None` is a result that cannot be worked out.
-type Change<'c> = Box<dyn Fn(&str, &mut usize) -> Option<String> + 'c>;
+pub(super) type Change<'c> = Box<dyn Fn(&str, &mut usize) -> Option<String> + 'c>;
 
 impl Interpreter<'_> {
+    /// `has_name` says that a list starts at `$0`.
     pub(super) fn operate(
         &mut self,
-        parameter: &Parameter,
         operation: &Operation,
         subject: Subject,
+        has_name: bool,
         span: Span,
         state: &mut State,
     ) -> Result<Subject, Abort> {
+        let subject = self.in_known_locale(subject, span, state);
+        let is_unset = matches!(subject, Subject::One(None)) && !state.options.is_zsh();
         let change: Change = match operation {
             Operation::Names | Operation::Fallback { .. } => return Ok(subject),
             Operation::Length => return Ok(Subject::One(Some(self.length(&subject, span).into()))),
             Operation::Keys => return Ok(self.keys(subject, span)),
+            Operation::Replace { .. }
+            | Operation::Trim { .. }
+            | Operation::Slice { .. }
+            | Operation::Transform('Q')
+                if is_unset =>
+            {
+                return Ok(subject);
+            }
             Operation::Slice { offset, length } => {
-                return self.slice(parameter, subject, offset, length.as_ref(), span, state);
+                return self.slice(has_name, subject, offset, length.as_ref(), span, state);
             }
             Operation::Trim { end, longest, pattern } => {
-                let pattern = self.exact_pattern(pattern, state)?;
+                let pattern = self.exact_pattern(pattern, false, state)?;
                 Box::new(move |text, fuel| trim(text, pattern.as_ref()?, *end, *longest, fuel))
             }
             Operation::Replace { which, pattern, replacement } => {
-                let (pattern, replacement) =
-                    (self.exact_pattern(pattern, state)?, self.replacement(replacement, state)?);
-                Box::new(move |text, fuel| replace(text, pattern.as_ref()?, *which, &replacement, fuel))
+                let pattern = self.exact_pattern(pattern, true, state)?;
+                let (replacement, is_zsh) = (self.replacement(replacement, state)?, state.options.is_zsh());
+                Box::new(move |text, fuel| {
+                    let pattern = pattern.as_ref()?;
+                    // The shells differ on where a pattern matches nothing.
+                    let may_be_empty = matches!(which, Occurrence::First | Occurrence::All)
+                        && pattern.matches_within("", fuel)?;
+                    let is_certain = !may_be_empty
+                        || if pattern.literal().is_some() {
+                            !is_zsh
+                        } else {
+                            !text.is_empty() && pattern.matches_within(text, fuel)?
+                        };
+                    is_certain.then(|| replace(text, pattern, *which, &replacement, fuel))?
+                })
             }
             Operation::Case { to, all, pattern } => {
-                let only =
-                    (!pattern.parts.is_empty()).then(|| self.exact_pattern(pattern, state)).transpose()?;
+                let only = (!pattern.parts.is_empty())
+                    .then(|| self.exact_pattern(pattern, false, state))
+                    .transpose()?;
                 Box::new(move |text, _| {
                     Some(recase(
                         text,
@@ -55,12 +79,34 @@ impl Interpreter<'_> {
                     ))
                 })
             }
-            Operation::Transform(letter) => Box::new(|text, _| transform(text, *letter)),
+            Operation::Transform(letter) => {
+                let is_modelled = "QEULu".contains(*letter);
+                if !is_modelled {
+                    // A prompt may hold commands.
+                    let prompt = match &subject {
+                        Subject::One(Some(text)) if *letter == 'P' => text,
+                        _ => "",
+                    };
+                    return Ok(Subject::One(Some(self.unfollowed_code(prompt, span, state).into())));
+                }
+                Box::new(|text, _| transform(text, *letter))
+            }
         };
         Ok(self.change_each(subject, span, &change))
     }
 
-    fn change_each(&self, subject: Subject, span: Span, change: &Change) -> Subject {
+    /// Once the script has chosen a locale, what counts as one character beyond ASCII is not known.
+    pub(super) fn in_known_locale(&self, subject: Subject, span: Span, state: &State) -> Subject {
+        let has_chosen = || ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().any(|name| state.has_touched(name));
+        match subject {
+            Subject::One(Some(text)) if !text.is_ascii() && text.is_exact() && has_chosen() => {
+                Subject::One(Some(self.unknown(span, Cause::Expression).into()))
+            }
+            subject => subject,
+        }
+    }
+
+    pub(super) fn change_each(&self, subject: Subject, span: Span, change: &Change) -> Subject {
         let changed = |text: &str| -> Rc<str> {
             match text.unknown() {
                 Some(id) => id.text().into(),
@@ -80,9 +126,16 @@ impl Interpreter<'_> {
         }
     }
 
-    fn exact_pattern(&mut self, word: &Word, state: &mut State) -> Result<Option<Pattern>, Abort> {
-        let text = self.pattern(word, state)?;
-        Ok(text.unknown().is_none().then(|| Pattern::new(&text, Dialect::EXTGLOB)))
+    pub(super) fn exact_pattern(
+        &mut self,
+        word: &Word,
+        may_ignore_case: bool,
+        state: &mut State,
+    ) -> Result<Option<Pattern>, Abort> {
+        let wildcards = self.pattern(word, may_ignore_case, state)?;
+        Ok(wildcards
+            .filter(|wildcards| wildcards.text.unknown().is_none())
+            .map(|wildcards| wildcards.compiled()))
     }
 
     /// The text around each unquoted `&`, which stands for what was matched.
@@ -105,7 +158,7 @@ impl Interpreter<'_> {
         Ok(runs.into_iter().map(|run| split::joined(run).into_text()).collect())
     }
 
-    fn length(&self, subject: &Subject, span: Span) -> String {
+    pub(super) fn length(&self, subject: &Subject, span: Span) -> String {
         match subject {
             Subject::Many { array, .. } => self.count(array, span),
             Subject::One(text) => {
@@ -116,7 +169,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn keys(&self, subject: Subject, span: Span) -> Subject {
+    pub(super) fn keys(&self, subject: Subject, span: Span) -> Subject {
         let Subject::Many { array, is_joined } = subject else { return subject };
         let shown = |key: &Key| match key {
             Key::Index(index) => index.to_string(),
@@ -125,14 +178,18 @@ impl Interpreter<'_> {
         let keys = if array.is_partial {
             Array::of([self.unknown(span, Cause::TooMany)])
         } else {
-            Array { is_partial: array.is_unordered(), ..Array::of(array.items.keys().map(shown)) }
+            // Each stays under its key, so that the list is as unordered as the array.
+            Array {
+                items: array.items.keys().map(|key| (key.clone(), Rc::<str>::from(shown(key)))).collect(),
+                ..array
+            }
         };
         Subject::Many { array: keys, is_joined }
     }
 
     fn slice(
         &mut self,
-        parameter: &Parameter,
+        has_name: bool,
         subject: Subject,
         offset: &Word,
         length: Option<&Word>,
@@ -141,21 +198,47 @@ impl Interpreter<'_> {
     ) -> Result<Subject, Abort> {
         let offset = self.arithmetic_word(offset, state)?;
         let length = length.map_or(Ok(Some(i64::MAX)), |length| self.arithmetic_word(length, state))?;
+        let is_zsh = state.options.is_zsh();
         let Subject::Many { mut array, is_joined } = subject else {
+            let count = if let Subject::One(Some(text)) = &subject { text.chars().count() } else { 0 };
+            // A length may not end before the offset.
+            if offset.zip(length).is_some_and(|(offset, length)| {
+                length < 0
+                    && (count as i64).saturating_add(length) < bounds(count, offset, 0, is_zsh).0 as i64
+            }) {
+                self.may_err(state);
+            }
             let cut: Change = Box::new(|text, _| {
-                let (skip, take) = bounds(text.chars().count(), offset?, length?);
+                let (skip, take) = bounds(count, offset?, length?, is_zsh);
                 (!text.has_hole()).then(|| text.chars().skip(skip).take(take).collect())
             });
             return Ok(self.change_each(subject, span, &cut));
         };
-        match offset.zip(length).filter(|_| !array.is_partial) {
+        if length.is_some_and(i64::is_negative) {
+            self.may_err(state);
+        }
+        match offset.zip(length).filter(|_| !array.is_partial && !array.is_unordered()) {
             Some((offset, length)) => {
-                // The arguments count from `$0`.
-                let first = parameter.index.is_none().then(|| self.lookup_text("0", span, state)).flatten();
-                let items: Vec<&Rc<str>> = first.iter().chain(array.items.values()).collect();
-                let (skip, take) = bounds(items.len(), offset, length);
-                self.analysis.spend(items.len());
-                array = Array::of(items.into_iter().skip(skip).take(take));
+                // The arguments count from `$0`, which zsh leaves out when it counts from the end.
+                let name = (has_name && !(is_zsh && offset < 0))
+                    .then(|| self.lookup_text("0", span, state))
+                    .flatten();
+                let size =
+                    usize::try_from(array.next_index()).unwrap_or_default() + usize::from(name.is_some());
+                let (skip, take) = bounds(size, offset, length, is_zsh);
+                let first = skip.saturating_sub(usize::from(name.is_some()));
+                // An offset is an index, which in a sparse array is not a count.
+                let items = array
+                    .items
+                    .range(Key::Index(i64::try_from(first).unwrap_or(i64::MAX))..)
+                    .map(|(_, item)| item);
+                self.analysis.spend(array.items.len());
+                let overflow = array
+                    .items
+                    .get_max()
+                    .map(|(_, last)| last)
+                    .filter(|last| last.unknown().is_some() && skip >= size);
+                array = Array::of(name.iter().filter(|_| skip == 0).chain(items).chain(overflow).take(take));
             }
             None => array.is_partial = true,
         }
@@ -164,9 +247,13 @@ impl Interpreter<'_> {
 }
 
 /// How many to skip and how many to take. Negative numbers count from the end.
-fn bounds(count: usize, offset: i64, length: i64) -> (usize, usize) {
+fn bounds(count: usize, offset: i64, length: i64, is_zsh: bool) -> (usize, usize) {
     let size = |number: i64| usize::try_from(number.unsigned_abs()).unwrap_or(usize::MAX);
-    let skip = if offset < 0 { count.checked_sub(size(offset)).unwrap_or(count) } else { size(offset) };
+    let skip = if offset < 0 {
+        count.checked_sub(size(offset)).unwrap_or(if is_zsh { 0 } else { count })
+    } else {
+        size(offset)
+    };
     (skip, if length < 0 { count.saturating_sub(size(length)).saturating_sub(skip) } else { size(length) })
 }
 
@@ -187,7 +274,13 @@ fn anchored(
     Some(if longest { lengths.last() } else { lengths.first() }.copied())
 }
 
-fn trim(text: &str, pattern: &Pattern, end: End, longest: bool, fuel: &mut usize) -> Option<String> {
+pub(super) fn trim(
+    text: &str,
+    pattern: &Pattern,
+    end: End,
+    longest: bool,
+    fuel: &mut usize,
+) -> Option<String> {
     let chars: Vec<char> = text.chars().collect();
     let length = anchored(&chars, pattern, end, longest, fuel)?.unwrap_or_default();
     let kept = if end == End::Front { chars.get(length..) } else { chars.get(..chars.len() - length) };
@@ -230,13 +323,15 @@ fn replace(
     Some(result)
 }
 
-fn recase(text: &str, to: Case, all: bool, only: Option<&Pattern>) -> String {
+pub(super) fn recase(text: &str, to: Case, all: bool, only: Option<&Pattern>) -> String {
     let mut result = String::with_capacity(text.len());
     for (index, c) in text.chars().enumerate() {
         match to {
             _ if !all && index > 0 || only.is_some_and(|only| !only.matches(&c.to_string())) => {
                 result.push(c)
             }
+            // The shells know no letter that turns into two.
+            _ if c.to_uppercase().len() > 1 || c.to_lowercase().len() > 1 => result.push(c),
             Case::Upper => result.extend(c.to_uppercase()),
             Case::Toggle if c.is_lowercase() => result.extend(c.to_uppercase()),
             Case::Lower | Case::Toggle => result.extend(c.to_lowercase()),
@@ -247,7 +342,8 @@ fn recase(text: &str, to: Case, all: bool, only: Option<&Pattern>) -> String {
 
 fn transform(text: &str, letter: char) -> Option<String> {
     match letter {
-        'Q' => Some(escapes::quoted(text)),
+        'Q' if text == "'" => Some(r"\'".to_owned()),
+        'Q' => Some(escapes::with_controls_spelled(text).unwrap_or_else(|| escapes::quoted(text))),
         'E' => Some(escapes::ansi_c(text)),
         'U' | 'u' => Some(recase(text, Case::Upper, letter == 'U', None)),
         'L' => Some(recase(text, Case::Lower, true, None)),

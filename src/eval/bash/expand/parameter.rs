@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::split::{Piece, Quoting};
 use super::{Expansion, Tildes};
 use crate::effect::{Cause, Status};
+use crate::eval::bash::assign::{Expanded, Value, is_name, split_subscript};
 use crate::eval::bash::options::Opt;
-use crate::eval::bash::state::{ARGUMENTS, State};
-use crate::eval::bash::variable::{Array, Held, Key};
-use crate::eval::bash::{Abort, Interpreter, zsh};
+use crate::eval::bash::state::State;
+use crate::eval::bash::variable::{Array, Attributes, Held, Key};
+use crate::eval::bash::{Abort, Interpreter, JumpKind};
 use crate::programs::coreutils::condition;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Fallback, Index, Operation, Parameter, Word};
@@ -30,53 +31,85 @@ impl Interpreter<'_> {
         state: &mut State,
         into: &mut Expansion,
     ) -> Result<(), Abort> {
-        if state.options.is_zsh() && zsh::rejects(parameter) {
-            return Err(Abort::Shell);
-        }
         let mut subject = self.subject(parameter, span, state)?;
         match &parameter.operation {
             Some(Operation::Fallback { kind, colon, word }) => {
-                if self.falls_back(&subject, *kind, *colon) {
-                    return self.fallback(&parameter.name, *kind, word, quoting, state, into);
-                }
-                if *kind == Fallback::Alternative {
+                if self.falls_back(&subject, *kind, *colon, state) {
+                    if *kind != Fallback::Assign {
+                        return self.fallback(*kind, word, quoting, state, into);
+                    }
+                    subject = self.assign_default(parameter, word, span, state)?;
+                } else if *kind == Fallback::Alternative {
                     subject = Subject::One(None);
                 }
             }
-            _ if matches!(subject, Subject::One(None))
-                && state.options.get(Opt::NoUnset) == Status::Success =>
-            {
-                return Err(Abort::Shell);
+            operation => {
+                self.require_set(&subject, state)?;
+                if let Some(operation) = operation {
+                    subject = self.operate(operation, subject, parameter.index.is_none(), span, state)?;
+                }
             }
-            Some(operation) => subject = self.operate(parameter, operation, subject, span, state)?,
-            None => {}
         }
-        // zsh keeps a value in one piece, though it drops an empty one.
-        let is_kept_whole =
-            quoting == Quoting::Words && state.options.get(Opt::ShWordSplit) == Status::Failure;
-        let push = |into: &mut Expansion, text: &str| {
-            into.push(text, if is_kept_whole && !text.is_empty() { Quoting::Quoted } else { quoting })
-        };
         match subject {
-            Subject::One(text) => push(into, text.as_deref().unwrap_or_default()),
-            Subject::Many { array, is_joined: true } if quoting == Quoting::Quoted => {
-                let items = self.items_in_some_order(&array, into);
-                into.push(items.join(&self.separators(span, state).first()), quoting);
+            Subject::One(text) => into.push(text.as_deref().unwrap_or_default(), quoting),
+            Subject::Many { array, is_joined: true } if quoting == Quoting::Quoted || into.is_joined => {
+                let separator = self.separators(span, state).first();
+                let text = self.joined(&array, &separator, span, into);
+                into.push(text, quoting);
+            }
+            Subject::Many { array, .. } if into.is_joined && array.is_unordered() => {
+                let text = self.joined(&array, " ", span, into);
+                into.push(text, quoting);
             }
             Subject::Many { array, .. } => {
                 for (index, item) in self.items_in_some_order(&array, into).into_iter().enumerate() {
                     into.pieces.extend((index > 0).then_some(Piece::Break));
-                    push(into, item);
+                    into.push(item, quoting);
                 }
             }
         }
         Ok(())
     }
 
+    /// `set -u`.
+    pub(super) fn require_set(&mut self, subject: &Subject, state: &State) -> Result<(), Abort> {
+        match (subject, state.options.get(Opt::NoUnset)) {
+            (_, Status::Failure) => {}
+            (Subject::One(None), Status::Success) => return Err(Abort::Shell),
+            (Subject::One(None), Status::Either) => self.may_die(state),
+            (Subject::One(Some(text)), _) if self.may_be_unset(text) => self.may_die(state),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn may_be_unset(&self, text: &str) -> bool {
+        text.chars().count() == 1
+            && text.unknown().is_some_and(|id| matches!(self.analysis.cause(id), Cause::Variable(_)))
+    }
+
+    /// Only a parent can tell: `bash -uc 'echo $NOPE' || rm file`. Going on covers all else that the shell does.
+    fn may_die(&mut self, state: &State) {
+        if self.frame.is_child {
+            self.jump(JumpKind::Exit, State { traps: imbl::OrdMap::new(), ..state.clone() }, Status::Failure);
+        }
+    }
+
+    pub(super) fn joined(&self, array: &Array, separator: &str, span: Span, into: &mut Expansion) -> String {
+        if array.is_unordered() {
+            return self
+                .analysis
+                .unknown_from(&self.site(span), Cause::Expression, array.items.values())
+                .text();
+        }
+        self.items_in_some_order(array, into).join(separator)
+    }
+
     /// If they are run as code, an item with a `;` in it cuts off those after it, so both orders are tried.
-    fn items_in_some_order<'a>(&self, array: &'a Array, into: &mut Expansion) -> Vec<&'a str> {
+    pub(super) fn items_in_some_order<'a>(&self, array: &'a Array, into: &mut Expansion) -> Vec<&'a str> {
         let mut items: Vec<&str> = array.items.values().map(|item| &**item).collect();
-        into.has_partial_array |= array.is_partial;
+        into.has_partial_array |= array.is_partial || array.is_unordered();
+        into.is_unordered |= array.is_unordered();
         if array.is_partial || array.is_unordered() {
             into.in_doubt = true;
             if items.len() > 1
@@ -92,18 +125,14 @@ impl Interpreter<'_> {
     fn subject(&mut self, parameter: &Parameter, span: Span, state: &mut State) -> Result<Subject, Abort> {
         let is_joined = parameter.index == Some(Index::Joined);
         if parameter.operation == Some(Operation::Names) {
-            return Ok(Subject::Many {
-                array: Array::of(state.names().filter(|name| name.starts_with(&parameter.name))),
-                is_joined,
-            });
+            // The environment may hold more.
+            return Ok(Subject::One(Some(self.unknown(span, Cause::Expression).into())));
+        }
+        if parameter.indirect && state.variable(&parameter.name).attributes.has(Attributes::REFERENCE) {
+            return Ok(Subject::One(Some(self.referent(&parameter.name, state))));
         }
         let direct = match &parameter.index {
             None => self.named(&parameter.name, span, state),
-            Some(Index::Each)
-                if state.options.is_zsh() && self.lookup(&parameter.name, span, state) == Held::Unset =>
-            {
-                Subject::One(None)
-            }
             Some(Index::Each | Index::Joined) => {
                 Subject::Many { array: self.lookup(&parameter.name, span, state).into_array(), is_joined }
             }
@@ -113,19 +142,24 @@ impl Interpreter<'_> {
             }
         };
         Ok(match direct {
-            Subject::One(Some(name)) if parameter.indirect && name.is_exact() && !name.contains('[') => {
+            Subject::One(Some(name)) if parameter.indirect && is_parameter(&name) => {
                 self.named(&name, span, state)
             }
-            _ if parameter.indirect => Subject::One(Some(self.unknown(span, Cause::Expression).into())),
+            direct if parameter.indirect => {
+                // It may be an error, or a subscript with code in it.
+                self.may_err(state);
+                let name = if let Subject::One(Some(name)) = direct { name } else { Rc::default() };
+                let (_, subscript) = split_subscript(&name);
+                self.written_subscript(subscript.unwrap_or_default(), span, state);
+                Subject::One(Some(self.unknown(span, Cause::Expression).into()))
+            }
             direct => direct,
         })
     }
 
-    fn named(&mut self, name: &str, span: Span, state: &mut State) -> Subject {
+    pub(super) fn named(&mut self, name: &str, span: Span, state: &mut State) -> Subject {
         match (name, name.parse::<i64>()) {
-            ("@" | "*", _) | (_, Ok(1..))
-                if self.is_outermost && state.variable(ARGUMENTS).held.only() == Some(&Held::Inherited) =>
-            {
+            ("@" | "*", _) | (_, Ok(1..)) if self.has_unknown_arguments(state) => {
                 Subject::One(Some(self.unknown(span, Cause::Variable(format!("${name}").into())).into()))
             }
             ("@" | "*", _) => Subject::Many { array: state.arguments(self.analysis), is_joined: name == "*" },
@@ -135,6 +169,7 @@ impl Interpreter<'_> {
                 Some(Key::Index(position - 1)),
                 span,
             )),
+            (_, Ok(0)) => Subject::One(self.lookup_text("0", span, state)),
             _ if state.options.is_zsh()
                 && let Held::Array(array) = self.lookup(name, span, state) =>
             {
@@ -154,12 +189,19 @@ impl Interpreter<'_> {
     }
 
     /// Is the fallback's word used? In doubt it picks.
-    fn falls_back(&self, subject: &Subject, kind: Fallback, colon: bool) -> bool {
+    pub(super) fn falls_back(
+        &mut self,
+        subject: &Subject,
+        kind: Fallback,
+        colon: bool,
+        state: &State,
+    ) -> bool {
         let has_value = |text: &str| {
             if colon || text.unknown().is_some() { condition::is_filled(text) } else { Status::Success }
         };
         let is_set = match subject {
             Subject::One(text) => text.as_deref().map_or(Status::Failure, has_value),
+            Subject::Many { .. } if state.options.is_zsh() && !colon => Status::Success,
             Subject::Many { array, .. } if array.is_partial => Status::Either,
             Subject::Many { array, .. } if array.items.len() > 1 => Status::Success,
             Subject::Many { array, .. } => {
@@ -167,17 +209,41 @@ impl Interpreter<'_> {
             }
         };
         let is_set = match is_set {
-            // Going on with the unknown covers the way on which the shell stops.
-            Status::Either if kind == Fallback::Fail => true,
+            Status::Either if kind == Fallback::Fail => {
+                self.may_die(state);
+                true
+            }
             Status::Either => self.analysis.either(),
             known => known == Status::Success,
         };
         is_set == (kind == Fallback::Alternative)
     }
 
-    fn fallback(
+    /// `${name:=word}`
+    fn assign_default(
         &mut self,
-        name: &str,
+        parameter: &Parameter,
+        word: &Word,
+        span: Span,
+        state: &mut State,
+    ) -> Result<Subject, Abort> {
+        let subscript = match &parameter.index {
+            Some(Index::One(subscript)) => Some(self.text(subscript, state)?),
+            Some(_) => return Err(Abort::Line),
+            None => None,
+        };
+        let name = match parameter.indirect {
+            true => self.lookup_text(&parameter.name, span, state).unwrap_or_default(),
+            false => parameter.name.as_str().into(),
+        };
+        let value = Value::Scalar(self.text(word, state)?);
+        self.assign(Expanded { name: &name, subscript, append: false, value, span }, state)?;
+        self.subject(parameter, span, state)
+    }
+
+    /// Puts the word of `:-`, `:+` or `:?` in the parameter's place.
+    pub(super) fn fallback(
+        &mut self,
         kind: Fallback,
         word: &Word,
         quoting: Quoting,
@@ -186,19 +252,20 @@ impl Interpreter<'_> {
     ) -> Result<(), Abort> {
         match kind {
             Fallback::Fail => self.text(word, state).and(Err(Abort::Shell)),
-            Fallback::Assign => {
-                let text = self.text(word, state)?;
-                into.push(text.as_str(), quoting);
-                self.set_text(name, text, word.span, state)
-            }
-            Fallback::Default | Fallback::Alternative if quoting == Quoting::Quoted => {
+            _ if quoting == Quoting::Quoted => {
                 into.push("", quoting);
                 word.parts.iter().try_for_each(|part| self.part(part, quoting, state, into))
             }
-            Fallback::Default | Fallback::Alternative => {
+            _ => {
                 let bare = if quoting == Quoting::Words { Quoting::Bare } else { quoting };
                 self.word_into(word, Tildes::AtStart, bare, state, into)
             }
         }
     }
+}
+
+pub(super) fn is_parameter(text: &str) -> bool {
+    is_name(text)
+        || matches!(text, "@" | "*" | "#" | "?")
+        || !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,5 +1,9 @@
 //! Splits expanded text into fields.
 
+use crate::machine::Analysis;
+use crate::syntax::Span;
+use crate::syntax::bash::ast::{Part, PartKind, Word};
+use crate::world::mark::{Marked, UnknownId};
 use crate::world::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,10 +17,13 @@ pub enum Quoting {
     Quoted,
 }
 
+#[derive(Clone)]
 pub enum Piece {
     Text(String, Quoting),
     /// Between the items of `$@` or `${a[@]}`.
     Break,
+    /// zsh's `${^a}`: the rest of the word goes with each item.
+    Each(Vec<String>, Quoting),
 }
 
 impl Piece {
@@ -24,6 +31,7 @@ impl Piece {
         match self {
             Self::Text(text, _) => text.len(),
             Self::Break => 0,
+            Self::Each(items, _) => items.iter().map(String::len).sum(),
         }
     }
 }
@@ -39,6 +47,10 @@ impl Separators {
 
     fn text(&self) -> &str {
         self.0.as_deref().unwrap_or(" \t\n")
+    }
+
+    pub fn unknown(&self) -> Option<UnknownId> {
+        self.text().unknown()
     }
 
     /// What `$*` joins with.
@@ -68,6 +80,31 @@ impl Separators {
 pub struct Field(Vec<(String, bool)>);
 
 impl Field {
+    pub fn bare(text: String) -> Self {
+        Self(vec![(text, false)])
+    }
+
+    pub fn quoted(text: String) -> Self {
+        Self(vec![(text, true)])
+    }
+
+    /// Each character, with whether it was quoted.
+    pub fn chars(&self) -> impl Iterator<Item = (char, bool)> {
+        self.0.iter().flat_map(|(text, is_quoted)| text.chars().map(|c| (c, *is_quoted)))
+    }
+
+    pub fn has_unquoted(&self, characters: &[char]) -> bool {
+        self.0.iter().any(|(text, is_quoted)| !is_quoted && text.contains(characters))
+    }
+
+    pub fn into_word(self, span: Span) -> Word {
+        let part = |(text, is_quoted)| Part {
+            kind: if is_quoted { PartKind::Quoted(text) } else { PartKind::Bare(text) },
+            span,
+        };
+        Word { parts: self.0.into_iter().map(part).collect(), span }
+    }
+
     pub fn into_text(self) -> String {
         self.0.into_iter().map(|(text, _)| text).reduce(|text, more| text + &more).unwrap_or_default()
     }
@@ -82,10 +119,8 @@ impl Field {
 
     /// `None` if it plainly holds no wildcard.
     pub fn pattern(&self) -> Option<String> {
-        let unquoted = |characters: &[char]| {
-            self.0.iter().any(|(text, is_quoted)| !is_quoted && text.contains(characters))
-        };
-        (unquoted(&['*', '?', '(']) || unquoted(&['[']) && unquoted(&[']'])).then(|| self.escaped())
+        (self.has_unquoted(&['*', '?', '(']) || self.has_unquoted(&['[']) && self.has_unquoted(&[']']))
+            .then(|| self.escaped())
     }
 }
 
@@ -94,15 +129,42 @@ pub fn joined(pieces: Vec<Piece>) -> Field {
     let run = |piece| match piece {
         Piece::Text(text, quoting) => (text, matches!(quoting, Quoting::Quoted | Quoting::Words)),
         Piece::Break => (" ".to_owned(), true),
+        Piece::Each(items, _) => (items.join(" "), true),
     };
     Field(pieces.into_iter().map(run).collect())
+}
+
+/// A word for each combination of the items in `Piece::Each`. `None` if those are too many, or stand beside an array.
+pub fn distributed(pieces: Vec<Piece>, analysis: &Analysis) -> Option<Vec<Vec<Piece>>> {
+    if !pieces.iter().any(|piece| matches!(piece, Piece::Each(..))) {
+        return Some(vec![pieces]);
+    }
+    let size = pieces.iter().map(|piece| 8 + piece.len()).sum::<usize>() / 16;
+    pieces.into_iter().try_fold(vec![Vec::new()], |mut words: Vec<Vec<Piece>>, piece| match piece {
+        Piece::Break => None,
+        Piece::Text(..) => {
+            words.iter_mut().for_each(|word| word.push(piece.clone()));
+            Some(words)
+        }
+        Piece::Each(items, quoting) => {
+            analysis.spend(words.len().saturating_mul(items.len()).saturating_mul(1 + size)).then(|| {
+                let longer = |word: &Vec<Piece>, item: &String| {
+                    [word.as_slice(), &[Piece::Text(item.clone(), quoting)]].concat()
+                };
+                words.iter().flat_map(|word| items.iter().map(move |item| longer(word, item))).collect()
+            })
+        }
+    })
 }
 
 pub fn fields(pieces: Vec<Piece>, separators: &Separators) -> Vec<Field> {
     let mut splitter = Splitter::default();
     for piece in pieces {
         match piece {
-            Piece::Break => splitter.end_field(),
+            Piece::Break | Piece::Each(..) => {
+                splitter.end_field();
+                splitter.after_blanks = false;
+            }
             Piece::Text(text, quoting @ (Quoting::Result | Quoting::Words)) => {
                 splitter.split(&text, separators, quoting == Quoting::Words)
             }

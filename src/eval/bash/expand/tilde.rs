@@ -31,12 +31,13 @@ impl Interpreter<'_> {
             |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let assigned = text
             .split_once('=')
-            .filter(|(name, _)| place.is_first && place.tildes == Tildes::AtStart && is_name(name));
+            .filter(|(name, _)| place.is_first && place.tildes == Tildes::AtStart && is_name(name))
+            .filter(|_| !state.options.is_zsh());
         if let Some((name, _)) = assigned {
             into.push(format!("{name}="), bare);
         }
         let at_colons = assigned.is_some() || place.tildes == Tildes::AsInAssignment;
-        let ends_prefix = |c: char| c == '/' || at_colons && c == ':';
+        let ends_prefix = |c: char| c == '/' || c == ':';
         for (index, segment) in
             assigned.map_or(text, |(_, value)| value).split_inclusive(|c| at_colons && c == ':').enumerate()
         {
@@ -64,6 +65,8 @@ impl Interpreter<'_> {
         let variable = match user {
             "+" => "PWD",
             "-" => "OLDPWD",
+            // An entry of the directory stack.
+            _ if user.parse::<i32>().is_ok() => return Some(unknown()),
             _ if user.is_empty() || is_us => "HOME",
             _ if !user.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')) => {
                 return None;

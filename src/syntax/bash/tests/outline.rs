@@ -75,6 +75,7 @@ fn kind(kind: &CommandKind) -> String {
         CommandKind::Arithmetic(expression) => format!("Arithmetic {}", word(expression)),
         CommandKind::Test(condition) => format!("Test {}", test(condition)),
         CommandKind::Function { name, body } => format!("Function {name} {}", command(body)),
+        CommandKind::Zsh(compound) => format!("{compound:?}"),
         CommandKind::Coproc(body) => format!("Coproc {}", command(body)),
     }
 }
@@ -127,6 +128,7 @@ fn part(Part { kind, .. }: &Part) -> String {
         PartKind::Arithmetic(expression) => format!("$[{}]", word(expression)),
         PartKind::ProcessOutput(list) => format!("<({})", outline(list)),
         PartKind::ProcessInput(list) => format!(">({})", outline(list)),
+        PartKind::Zsh(expansion) => format!("{expansion:?}"),
         PartKind::Invalid => "⊥".into(),
     }
 }

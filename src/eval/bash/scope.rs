@@ -1,0 +1,113 @@
+//! Local variables. A shell's scope is dynamic: a variable holds its innermost value, and each scope keeps what it hides.
+
+use std::rc::Rc;
+
+use imbl::{OrdMap, OrdSet};
+
+use super::state::{Saved, State};
+use crate::effect::Join;
+
+#[derive(Clone, PartialEq)]
+pub struct Scope {
+    /// If not, it holds the assignments in front of a command.
+    is_function: bool,
+    hidden: OrdMap<Rc<str>, Saved>,
+    /// Those that were made local along some ways only.
+    in_doubt: OrdSet<Rc<str>>,
+}
+
+impl State {
+    /// Gives what `leave_scopes` needs to come back here.
+    pub fn enter_scope(&mut self, is_function: bool) -> usize {
+        self.scopes.push(Scope { is_function, hidden: OrdMap::new(), in_doubt: OrdSet::new() });
+        self.scopes.len() - 1
+    }
+
+    pub fn leave_scopes(&mut self, depth: usize) {
+        for scope in self.scopes.split_off(depth.min(self.scopes.len())).iter().rev() {
+            for (name, saved) in &scope.hidden {
+                let kept = scope.in_doubt.contains(name).then(|| self.save(name));
+                self.restore(name, &kept.into_iter().fold(saved.clone(), Join::join));
+            }
+        }
+    }
+
+    /// Makes a variable local to the innermost scope of this kind. `false` if it was already.
+    pub fn hide(&mut self, name: &str, in_function: bool) -> bool {
+        let saved = self.save(name);
+        let scope = self.scopes.iter_mut().rfind(|scope| scope.is_function == in_function);
+        scope.filter(|scope| !scope.hidden.contains_key(name)).is_some_and(|scope| {
+            scope.hidden.insert(name.into(), saved);
+            true
+        })
+    }
+
+    /// bash keeps the value of `x=1 export x`.
+    pub fn may_outlast_command(&mut self, name: &str) {
+        if let Some(scope) = self
+            .scopes
+            .iter_mut()
+            .rfind(|scope| scope.hidden.contains_key(name))
+            .filter(|scope| !scope.is_function)
+        {
+            scope.in_doubt.insert(name.into());
+        }
+    }
+
+    /// In bash, unsetting a caller's local brings back the variable that it hid. `false` if `name` is no such local.
+    pub fn reveal(&mut self, name: &str) -> bool {
+        let own = self.scopes.iter().rposition(|scope| scope.is_function);
+        let holder = self.scopes.iter_mut().enumerate().rfind(|(_, scope)| scope.hidden.contains_key(name));
+        let saved =
+            holder.filter(|(depth, _)| Some(*depth) != own).and_then(|(_, scope)| scope.hidden.remove(name));
+        saved.inspect(|saved| self.restore(name, saved)).is_some()
+    }
+
+    /// Does the variable have its value from an assignment in front of a command?
+    pub fn is_temporary(&self, name: &str) -> bool {
+        self.scopes
+            .iter()
+            .rfind(|scope| scope.hidden.contains_key(name))
+            .is_some_and(|scope| !scope.is_function)
+    }
+
+    /// Runs `change` on the global variable of this name, whatever hides it.
+    pub fn with_global<R>(&mut self, name: &str, change: impl FnOnce(&mut Self) -> R) -> R {
+        let outermost = self
+            .scopes
+            .iter()
+            .enumerate()
+            .find_map(|(depth, scope)| Some((depth, scope.hidden.get(name)?.clone())));
+        let Some((depth, global)) = outermost else { return change(self) };
+        let local = self.save(name);
+        self.restore(name, &global);
+        let result = change(self);
+        let global = self.save(name);
+        if let Some(scope) = self.scopes.get_mut(depth) {
+            scope.hidden.insert(name.into(), global);
+        }
+        self.restore(name, &local);
+        result
+    }
+}
+
+/// A way on which a variable was not made local keeps the value that it has.
+pub fn joined(ours: &State, theirs: &State) -> Vec<Scope> {
+    let join = |(left, right): (&Scope, &Scope)| {
+        let mut joined = left.clone();
+        if left != right {
+            let side = |state: &State, scope: &Scope, name: &str| {
+                scope.hidden.get(name).cloned().unwrap_or_else(|| state.save(name))
+            };
+            for name in left.hidden.keys().chain(right.hidden.keys()) {
+                let is_certain = [left, right]
+                    .iter()
+                    .all(|scope| scope.hidden.contains_key(name) && !scope.in_doubt.contains(name));
+                joined.in_doubt.extend((!is_certain).then(|| Rc::clone(name)));
+                joined.hidden.insert(Rc::clone(name), side(ours, left, name).join(side(theirs, right, name)));
+            }
+        }
+        joined
+    };
+    ours.scopes.iter().zip(&theirs.scopes).map(join).collect()
+}
