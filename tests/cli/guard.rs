@@ -199,7 +199,7 @@ fn a_batch_gets_one_answer_a_line() {
 fn analyze_shows_a_tree_and_refuses_bad_usage() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run(&["analyze", "--ast", "ls"]).ok().json()["span"], json!({"start": 0, "end": 2}));
-    for usage in [&["analyze"][..], &["analyze", "--shell", "zsh", "ls"], &["analyze", "--batch", "ls"]] {
+    for usage in [&["analyze"][..], &["analyze", "--shell", "fish", "ls"], &["analyze", "--batch", "ls"]] {
         assert_eq!(sandbox.run(usage).code, Some(2), "{usage:?}");
     }
 }

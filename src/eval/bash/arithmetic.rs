@@ -91,7 +91,9 @@ impl Interpreter<'_> {
             self.unfollowed_code(text, span, state);
             return Ok(None);
         }
-        let decimal = state.options.is_zsh().then(|| zsh::without_octals(text));
+        let decimal = state.options.is_zsh().then(|| {
+            zsh::without_octals(&if text.contains('[') { text.to_owned() } else { text.replace('"', "") })
+        });
         let parsed = arithmetic::parse_as(dialect, &with_stand_ins(decimal.as_deref().unwrap_or(text)));
         let Some(expression) =
             parsed.ok().filter(|_| !(state.options.is_zsh() && zsh::exceeds_integers(text)))
@@ -135,6 +137,11 @@ impl Interpreter<'_> {
                     .compute(condition, span, state)?
                     .map_or_else(|| self.analysis.either(), |number| number != 0);
                 self.compute(if holds { then } else { otherwise }, span, state)
+            }
+            Expr::Assign { place, operator: None, value } if !state.options.is_zsh() => {
+                let number = self.compute(value, span, state)?;
+                let place = self.resolved(place, span, state)?;
+                self.store(&place, number, span, state)
             }
             Expr::Assign { place, operator, value } => {
                 let place = &self.resolved(place, span, state)?;

@@ -73,7 +73,11 @@ impl Interpreter<'_> {
                             };
                         }
                         let [left, right] = &operands;
-                        condition::binary(left, operator, right).unwrap_or(Status::Either)
+                        condition::binary(left, operator, right).unwrap_or_else(|| {
+                            // zsh finds out only now whether a module has the operator.
+                            self.may_err(state);
+                            Status::Either
+                        })
                     }
                 }
             }

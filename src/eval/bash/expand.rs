@@ -187,7 +187,8 @@ impl Interpreter<'_> {
         self.word_into(word, Tildes::AtStart, Quoting::Bare, state, &mut expansion)?;
         // In `x"${a[@]}"`, which item gets the `x` is not known.
         let mut runs = expansion.pieces.split(|piece| matches!(piece, Piece::Break));
-        let is_glued = |run: &[Piece]| run.iter().filter(|piece| piece.len() > 0).count() > 1;
+        let is_glued =
+            |run: &[Piece]| run.iter().filter(|piece| piece.len() > 0 || expansion.is_unordered).count() > 1;
         if expansion.has_partial_array && runs.clone().count() > 1 && runs.any(is_glued) {
             expansion.push(self.unknown(word.span, Cause::Expression), Quoting::Quoted);
         }

@@ -3,7 +3,7 @@
 use super::options::Opt;
 use super::state::{Directory, Input, State};
 use super::{Abort, Flow, Interpreter, Output};
-use crate::effect::{Cause, Join, Status, Stream};
+use crate::effect::{Cause, Extent, Join, Status, Stream};
 use crate::eval::sink::Printed;
 use crate::machine::{Emptied, Write};
 use crate::programs::coreutils::condition;
@@ -84,7 +84,10 @@ impl Interpreter<'_> {
             return flow;
         }
         flow.map(|mut state| {
-            self.print(&mut state, Stream::line(&self.unknown(span, Cause::Expression)));
+            self.print(
+                &mut state,
+                Stream::line(&self.unknown(span, Cause::Expression)).with_extent(Extent::ANY_PART),
+            );
             state
         })
     }

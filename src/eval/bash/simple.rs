@@ -152,7 +152,14 @@ impl Interpreter<'_> {
             None if call.name() == "echo" => builtins::echo(self, call, state),
             None => {
                 let handled = self.missing_program(call, &state);
-                self.program(call, state).join(handled)
+                // A word of zsh's may hold a NUL, which ends it for a program.
+                let cut: Option<Vec<String>> = call.argv.iter().any(|word| word.contains('\0')).then(|| {
+                    call.argv.iter().filter_map(|word| word.split('\0').next()).map(String::from).collect()
+                });
+                let flow = self
+                    .program(Call { argv: cut.as_deref().unwrap_or(call.argv), ..call }, state)
+                    .join(handled);
+                if uses_up_input(call) { flow.map(|state| State { input: None, ..state }) } else { flow }
             }
         }
     }
@@ -235,4 +242,10 @@ impl Interpreter<'_> {
             state.options = state.options.after_function(outer_options);
         })
     }
+}
+
+/// A filter with no file to read leaves little or nothing for the `read` after it.
+fn uses_up_input(call: Call) -> bool {
+    matches!(call.name(), "cat" | "head" | "sort" | "tail" | "uniq" | "wc")
+        && call.arguments().iter().all(|word| word.starts_with('-') || word.parse::<u32>().is_ok())
 }

@@ -9,7 +9,7 @@ use crate::eval::bash::variable::{Array, Attributes, Held, Key, Variable};
 use crate::eval::bash::{Abort, Flow, Interpreter, zsh};
 use crate::programs::options::Syntax;
 use crate::syntax::Span;
-use crate::syntax::bash::ast::Argument;
+use crate::syntax::bash::ast::{Argument, Assigned, Assignment};
 use crate::world::mark::Marked;
 
 const LETTERS: &[(&str, Attributes)] = &[
@@ -51,7 +51,16 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
     if flags.iter().any(|flag| flag.contains(|c| !allowed.contains(c)))
         || name == "local" && !is_zsh && !shell.frame.in_function
     {
-        return if is_zsh { zsh::builtins::refuse(call, state) } else { Flow::new(state, Status::Failure) };
+        if is_zsh {
+            return zsh::builtins::refuse(call, state);
+        }
+        // bash assigns a list before the builtin can refuse.
+        for argument in &call.simple.arguments {
+            if let Argument::Assignment(Assignment { name, value: Assigned::Array(_), .. }) = argument {
+                shell.forget_named(name, call.span, &mut state);
+            }
+        }
+        return Flow::new(state, Status::Failure);
     }
     if name == "local" && !is_zsh && flags.iter().any(|flag| flag == "-") {
         state.options.set(Opt::LocalOptions, Status::Success);

@@ -26,15 +26,17 @@ pub(in crate::eval::bash) fn echo(shell: &mut Interpreter, call: Call, mut state
     };
     let (flags, words) = call.arguments().split_at(call.arguments().iter().take_while(is_flags).count());
     let flags = flags.concat();
-    let words = words.strip_prefix(&["-".to_owned()]).filter(|_| is_zsh).unwrap_or(words).join(" ");
-    let decoded = match flags.chars().rfind(|c| matches!(c, 'e' | 'E')) {
+    let words = words.strip_prefix(&["-".to_owned()]).filter(|_| is_zsh).unwrap_or(words);
+    let decodes = match flags.chars().rfind(|c| matches!(c, 'e' | 'E')) {
         // In zsh, `-e` wins wherever it stands.
-        _ if is_zsh && flags.contains('e') => escapes::in_zsh(&words, Escapes::Echo),
-        Some('E') => Some((words, false)),
-        None if !decodes_unasked => Some((words, false)),
-        _ if is_zsh => escapes::in_zsh(&words, Escapes::Echo),
-        _ => Some(escapes::decode(&words, Escapes::Echo)),
+        Some(last) => last == 'e' || is_zsh && flags.contains('e'),
+        None => decodes_unasked,
     };
+    let decoded = joined(words, " ", |word| match decodes {
+        true if is_zsh => escapes::in_zsh(word, Escapes::Echo),
+        true => Some(escapes::decode(word, Escapes::Echo)),
+        false => Some((word.to_owned(), false)),
+    });
     let text = decoded.map(|(text, is_cut)| if is_cut || flags.contains('n') { text } else { text + "\n" });
     deliver(shell, text.map(Formatted::from), None, call, state)
 }
@@ -107,15 +109,33 @@ pub(in crate::eval::bash) fn print(shell: &mut Interpreter, call: Call, mut stat
     } else {
         " "
     };
-    let text = words.join(separator);
-    let decoded =
-        if parsed.has("r", "") { Some((text, false)) } else { escapes::in_zsh(&text, Escapes::Print) };
+    let decoded = joined(&words, separator, |word| match parsed.has("r", "") {
+        true => Some((word.to_owned(), false)),
+        false => escapes::in_zsh(word, Escapes::Print),
+    });
     let is_open = parsed.has("n", "") || variable.is_some() && !parsed.has("l", "");
     let text = decoded.map(|(text, is_cut)| match is_cut || is_open {
         true => text,
         false => text + if parsed.has("N", "") { "\0" } else { "\n" },
     });
     deliver(shell, text.map(Formatted::from), variable, call, state)
+}
+
+/// The words as `decode` gives them, up to one that cuts the output off, and whether one did.
+fn joined(
+    words: &[String],
+    separator: &str,
+    decode: impl Fn(&str) -> Option<(String, bool)>,
+) -> Option<(String, bool)> {
+    let mut texts = Vec::new();
+    for word in words {
+        let (text, is_cut) = decode(word)?;
+        texts.push(text);
+        if is_cut {
+            return Some((texts.join(separator), true));
+        }
+    }
+    Some((texts.join(separator), false))
 }
 
 /// Prints a text, or assigns it. `None` is a text that is not known.

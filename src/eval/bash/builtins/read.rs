@@ -177,13 +177,7 @@ fn fields(chars: &[Char], count: usize, separators: &Separators, is_zsh: bool) -
     let is_blank = |&(c, is_escaped): &Char| !is_escaped && separators.has_blank(c);
     let separates = |&(c, is_escaped): &Char| !is_escaped && separators.has(c);
     let unpadded = |chars: &'_ [Char]| chars.iter().take_while(|c| is_blank(c)).count();
-    // zsh drops even escaped blanks at the end of the last field.
-    let trailing = chars
-        .iter()
-        .rev()
-        .take_while(|(c, _)| is_zsh && count != usize::MAX && separators.has_blank(*c))
-        .count();
-    let mut rest = chars.get(unpadded(chars)..chars.len() - trailing).unwrap_or_default();
+    let mut rest = chars.get(unpadded(chars)..).unwrap_or_default();
     let mut fields = Vec::new();
     while !rest.is_empty() {
         let (field, mut after) = rest.split_at(rest.iter().position(separates).unwrap_or(rest.len()));
@@ -191,8 +185,9 @@ fn fields(chars: &[Char], count: usize, separators: &Separators, is_zsh: bool) -
         let has_separator = after.first().is_some_and(separates);
         after = after.get(usize::from(has_separator)..).unwrap_or_default();
         after = after.get(unpadded(after)..).unwrap_or_default();
-        if fields.len() + 1 == count && (!after.is_empty() || is_zsh && has_separator) {
-            let padding = rest.iter().rev().take_while(|c| is_blank(c)).count();
+        if fields.len() + 1 == count && (!after.is_empty() || is_zsh) {
+            // Here even an escaped blank at the end is dropped.
+            let padding = rest.iter().rev().take_while(|(c, _)| separators.has_blank(*c)).count();
             fields.push(text(rest.get(..rest.len() - padding).unwrap_or_default()));
             return fields;
         }

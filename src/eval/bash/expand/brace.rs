@@ -165,7 +165,13 @@ fn sequence<'w>(atoms: &[Atom], dialect: Dialect) -> Option<Result<Words<'w>, Un
     let letter = |text: &str| text.parse::<char>().ok().filter(is_letter).map(|c| i64::from(u32::from(c)));
     let letters = letter(from).zip(letter(to));
     let (first, last) = letters.or_else(|| from.parse().ok().zip(to.parse().ok()))?;
-    if first.abs_diff(last) / step >= MAX_PATHS as u64 {
+    // Between `Z` and `a` lie signs, which the shells do not treat alike.
+    let has_signs = letters.is_some_and(|_| {
+        (first.min(last)..=first.max(last))
+            .take(128)
+            .any(|code| u8::try_from(code).is_ok_and(|byte| !byte.is_ascii_alphanumeric()))
+    });
+    if has_signs || first.abs_diff(last) / step >= MAX_PATHS as u64 {
         return Some(Err(Unreadable::TooManyPaths));
     }
     let is_padded =

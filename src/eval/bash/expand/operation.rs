@@ -143,6 +143,10 @@ impl Interpreter<'_> {
         let mut runs = vec![Vec::new()];
         for piece in self.expansion(word, Tildes::AtStart, state)?.pieces {
             let parts: Vec<Piece> = match piece {
+                // Whether a backslash from a variable escapes depends on the version of bash.
+                Piece::Text(text, Quoting::Result) if text.contains(r"\&") || text.contains(r"\\") => {
+                    vec![Piece::Text(self.unknown(word.span, Cause::Expression), Quoting::Quoted)]
+                }
                 Piece::Text(text, quoting) if quoting != Quoting::Quoted && !state.options.is_zsh() => {
                     text.split('&').map(|run| Piece::Text(run.into(), quoting)).collect()
                 }
@@ -214,10 +218,13 @@ impl Interpreter<'_> {
             });
             return Ok(self.change_each(subject, span, &cut));
         };
+        if matches!(array.items.get_min(), Some((Key::Name(_), _))) {
+            return Ok(Subject::One(Some(self.unknown(span, Cause::Expression).into())));
+        }
         if length.is_some_and(i64::is_negative) {
             self.may_err(state);
         }
-        match offset.zip(length).filter(|_| !array.is_partial && !array.is_unordered()) {
+        match offset.zip(length).filter(|_| !array.is_partial) {
             Some((offset, length)) => {
                 // The arguments count from `$0`, which zsh leaves out when it counts from the end.
                 let name = (has_name && !(is_zsh && offset < 0))

@@ -62,8 +62,16 @@ impl Interpreter<'_> {
                 into.push(text, quoting);
             }
             Subject::Many { array, .. } => {
+                // Under `IFS=:`, an unquoted `$@` keeps its empty items.
+                let separator = (quoting == Quoting::Result
+                    && !into.is_joined
+                    && array.items.values().any(|item| item.is_empty()))
+                .then(|| self.separators(span, state).first());
+                let between = separator
+                    .filter(|text| !text.trim().is_empty())
+                    .map_or(Piece::Break, |text| Piece::Text(text, quoting));
                 for (index, item) in self.items_in_some_order(&array, into).into_iter().enumerate() {
-                    into.pieces.extend((index > 0).then_some(Piece::Break));
+                    into.pieces.extend((index > 0).then(|| between.clone()));
                     into.push(item, quoting);
                 }
             }

@@ -56,7 +56,13 @@ impl Interpreter<'_> {
             .ok_or(Abort::Command)?;
         *state = State { status: exit.status, ..after };
         into.status = Some(exit.status);
-        let text = self.pick_output(&exit.output, span, into).replace('\0', "");
+        let text = self.pick_output(&exit.output, span, into);
+        // bash drops a NUL. zsh keeps it, and splits words at it.
+        let text = match quoting {
+            _ if !state.options.is_zsh() => text.replace('\0', ""),
+            Quoting::Words if !into.is_joined && !state.has_touched("IFS") => text.replace('\0', "\n"),
+            _ => text,
+        };
         into.push(text.trim_end_matches('\n'), quoting);
         Ok(())
     }

@@ -32,10 +32,11 @@ impl Interpreter<'_> {
         let assigned = text
             .split_once('=')
             .filter(|(name, _)| place.is_first && place.tildes == Tildes::AtStart && is_name(name))
-            .filter(|_| !state.options.is_zsh());
+            .filter(|_| !state.options.is_zsh() && !into.is_joined);
         if let Some((name, _)) = assigned {
             into.push(format!("{name}="), bare);
         }
+        let is_zsh = state.options.is_zsh();
         let at_colons = assigned.is_some() || place.tildes == Tildes::AsInAssignment;
         let ends_prefix = |c: char| c == '/' || c == ':';
         for (index, segment) in
@@ -46,9 +47,13 @@ impl Interpreter<'_> {
                     .find(ends_prefix)
                 {
                     Some(end) => rest.split_at_checked(end),
-                    None => place.is_last.then_some((rest, "")),
+                    None => (place.is_last || is_zsh).then_some((rest, "")),
                 });
             match prefix.and_then(|(user, rest)| Some((self.home_of(user, span, state)?, rest))) {
+                // To zsh, what follows in `~"/a"` or `~$user` still belongs to the prefix.
+                Some((_, "")) if !place.is_last => {
+                    into.push(self.unknown(span, Cause::Expression), Quoting::Quoted)
+                }
                 Some((home, rest)) => {
                     into.push(home, Quoting::Quoted);
                     into.push(rest, bare);

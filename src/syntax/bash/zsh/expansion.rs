@@ -65,7 +65,7 @@ fn inside(input: &mut Input, quoting: Quoting) -> Parsed<Expansion> {
     if input.eat("(") {
         expansion.flags = flags(input)?;
     }
-    prefixes(input, &mut expansion, |c| c.is_ascii_alphanumeric() || "_@*$\"?-!#:".contains(c));
+    prefixes(input, &mut expansion, |c| c.is_ascii_alphanumeric() || "_@*$?-!#:".contains(c));
     expansion.subject = match input.rest().as_bytes() {
         [b'$', b'{' | b'(', ..] | [b'"' | b'`', ..] => Subject::Nested(word::one_part(input, quoting)?),
         _ => name(input).map_or(Subject::Nothing, Subject::Name),
@@ -76,7 +76,13 @@ fn inside(input: &mut Input, quoting: Quoting) -> Parsed<Expansion> {
     if !input.rest().is_empty() {
         expansion.operation = Some(operation(input, quoting)?);
     }
-    Ok(expansion)
+    let has_word = matches!(expansion.operation, Some(Operation::AsInBash(ast::Operation::Fallback { .. })));
+    let is_irregular = expansion.subject == Subject::Nothing && !has_word
+        || expansion.tests
+            && (expansion.operation.is_some()
+                || expansion.subscripts.len() > 1
+                || !matches!(expansion.subject, Subject::Name(_)));
+    if is_irregular { mismatch() } else { Ok(expansion) }
 }
 
 /// Starts after the `(`.
@@ -193,6 +199,7 @@ fn operation(input: &mut Input, quoting: Quoting) -> Parsed<Operation> {
     }
     let sign = input.rest().chars().next().unwrap_or_default();
     Ok(match (colon, sign) {
+        (true, '/') if whole.starts_with("://") => return mismatch(),
         (true, '#' | '/') => {
             input.advance(1);
             match sign {

@@ -344,6 +344,7 @@ impl Interpreter<'_> {
                 })
             }
             Some(Operation::Modifiers(modifiers)) => match subject {
+                Subject::One(None) if modifiers.contains(&zsh::Modifier::Other) => self.unfollowed(span),
                 Subject::One(None) => subject,
                 Subject::One(Some(text)) => {
                     Subject::One(Some(self.modified(text.to_string(), modifiers, span, state).into()))
@@ -414,6 +415,9 @@ impl Interpreter<'_> {
                     state,
                 );
                 self.may_err(state);
+                if matches!(subject, zsh::Subject::Name(name) if !is_name(name)) {
+                    self.forget_named("argv", span, state);
+                }
                 Ok(self.unfollowed(span))
             }
         }
