@@ -10,5 +10,8 @@ pub(super) const ROWS: &[Program] = &[
     program("snmpget snmpwalk snmpset").secrets("-c -A -X"),
     program("plink pscp psftp").secrets("-pw"),
     program("xfreerdp signtool").secrets("/p"),
+    program("useradd usermod").secrets("-p"),
+    program("security").secrets("-w -p"),
+    program("rar").secrets("-p -hp"),
     program("cmdkey").secrets("/pass"),
 ];

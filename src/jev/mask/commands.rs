@@ -9,6 +9,10 @@ use crate::programs::secret_options;
 /// Options that take `user:password`, in whichever program.
 const LOGINS: &str = "-u --user -U --proxy-user --auth -a --creds";
 
+/// Functions whose last argument is a password.
+const LOGIN_CALLS: &str =
+    "login authenticate auth HTTPBasicAuth BasicAuth basic_auth setBasicAuth getConnection";
+
 /// Words after which an operand is a secret, and how many operands come before it.
 const OPERANDS: [(&str, &str, usize); 16] = [
     ("IDENTIFIED", "BY", 0),
@@ -48,7 +52,20 @@ pub fn find(text: &str) -> Vec<&str> {
             secrets.extend(option_values(&Vec::from_iter(options), rest));
         }
         match word {
+            _ if is_among(LOGIN_CALLS, word.rsplit('.').next().unwrap_or(word))
+                && rest.starts_with(['(', '=']) =>
+            {
+                secrets.extend(last_of_call(rest));
+            }
+            "login" if rest.starts_with(" with ") || rest.starts_with(" as ") => {
+                secrets.extend(arguments(rest).take(5).filter(|word| looks_secret(word)));
+            }
             "login" => secrets.extend(option_values(&["-p"], rest)),
+            // `vault kv put secret/app api=x`, `fly secrets set A=x`
+            "kv" | "secret" | "secrets" => {
+                let pairs = arguments(rest).filter_map(|pair| pair.rsplit_once('='));
+                secrets.extend(pairs.map(|(_, value)| unquoted(value)).filter(|value| looks_secret(value)));
+            }
             "echo" | "printf" => secrets.extend(piped(rest)),
             // `sqlplus scott/tiger@db`
             "sqlplus" | "expdp" | "impdp" | "rman" => secrets.extend(
@@ -62,6 +79,12 @@ pub fn find(text: &str) -> Vec<&str> {
     let here_strings = text.lines().filter_map(|line| line.split_once("<<<"));
     let given = here_strings.filter(|(command, _)| reads_a_secret(command));
     secrets.extend(given.map(|(_, input)| literal(input.trim_start()).text));
+    // A here-document's first line.
+    let documents = text.lines().zip(text.lines().skip(1));
+    let opens_one = |line: &str| {
+        line.split_once("<<").is_some_and(|(command, rest)| !rest.starts_with('<') && reads_a_secret(command))
+    };
+    secrets.extend(documents.filter(|(line, _)| opens_one(line)).map(|(_, first)| first.trim()));
     secrets.retain(|secret| !is_stand_in(secret));
     secrets
 }
@@ -100,7 +123,7 @@ fn option_values<'t>(options: &[&str], rest: &'t str) -> Vec<&'t str> {
     let value_at = |(index, argument): (usize, &&'t str)| {
         options.iter().find_map(|option| match argument.strip_prefix(option)? {
             "" => arguments.get(index + 1).copied().filter(|next| !next.starts_with(['-', '<', '>'])),
-            attached if option.len() == 2 => Some(attached),
+            attached if option.len() <= 3 && !option.starts_with('/') => Some(attached),
             attached => attached.strip_prefix(['=', ':']),
         })
     };
@@ -118,7 +141,7 @@ fn login_password<'t>(option: &str, rest: &'t str) -> Option<&'t str> {
             let login = unquoted(arguments(rest.trim_start_matches('=')).next()?);
             unquoted(
                 login
-                    .split_once([':', '%'])
+                    .split_once([':', '%', ','])
                     .filter(|(user, _)| !user.contains(['/', '$', '+']) || user.starts_with('$'))?
                     .1,
             )
@@ -148,6 +171,14 @@ fn operands<'t>(program: &str, rest: &'t str) -> Vec<&'t str> {
         },
     );
     found.map(unquoted).collect()
+}
+
+/// `("me", "x")`
+fn last_of_call(rest: &str) -> Option<&str> {
+    let inside = until(excerpt::first(rest.trim_start_matches('=').strip_prefix('(')?, 300), |c| {
+        matches!(c, ')' | '\n')
+    });
+    Some(literal(inside.rsplit_once(',')?.1.trim_start())).filter(|last| last.is_quoted).map(|last| last.text)
 }
 
 /// What `echo` prints, if the next command in the pipe reads a secret.

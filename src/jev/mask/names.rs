@@ -14,7 +14,7 @@ pub enum Secrecy {
 
 /// These count anywhere in a name, even run together with other words: `PGPASSWORD`.
 const PASSWORD_STEMS: [&str; 8] =
-    ["password", "passwd", "passphrase", "passcode", "비밀번호", "비번", "암호", "패스워드"];
+    ["passwor", "passwd", "passphrase", "passcode", "비밀번호", "비번", "암호", "패스워드"];
 const SECRET_STEMS: [&str; 13] = [
     "secret",
     "apikey",
@@ -76,7 +76,9 @@ pub fn secrecy(name: &str) -> Secrecy {
         && last.ends_with("pass")
         && !is_among("bypass compass surpass overpass askpass", last);
     let secrecy = match &parts[..] {
-        _ if holds(&PASSWORD_STEMS) || is_pass || name == "PASS" || name == "Pwd" => Secrecy::Password,
+        _ if holds(&PASSWORD_STEMS) || is_pass || ["PASS", "Pwd", "pw", "PW"].contains(&name) => {
+            Secrecy::Password
+        }
         _ if holds(&SECRET_STEMS) && !joined.contains("secretar") => Secrecy::Sure,
         _ if parts.iter().any(|part| part.ends_with("token")) => Secrecy::Sure,
         [.., kind, key] if key.starts_with("key") && is_among(PLAIN_KEYS, kind) => Secrecy::None,

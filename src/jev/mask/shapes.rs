@@ -54,6 +54,10 @@ fn in_address(word: &str) -> Vec<&str> {
     }
     let mut secrets: Vec<&str> = word.split("://").skip(1).filter_map(login_secret).collect();
     secrets.extend(WEBHOOKS.iter().filter_map(|start| Some(word.split_once(start)?.1)));
+    // Oracle's `jdbc:oracle:thin:user/password@host`
+    secrets.extend(
+        word.split_once(":thin:").and_then(|(_, rest)| Some(rest.rsplit_once('@')?.0.split_once('/')?.1)),
+    );
     // Go's `user:password@tcp(host)/db`
     secrets.extend(word.split_once("@tcp(").and_then(|(login, _)| Some(login.split_once(':')?.1)));
     secrets
@@ -84,10 +88,16 @@ fn is_token(word: &str) -> bool {
             .flat_map(|(_, all)| all.split(' '));
         prefixes.any(|prefix| word.starts_with(prefix))
     };
+    // A string of one case is more often a hash or an id.
+    let shortest = |run: &str| {
+        if run.contains(char::is_uppercase) && run.contains(char::is_lowercase) { 20 } else { 32 }
+    };
     // A token has a long stretch that is no word, as `sk-learn-is-a-long-name` has not.
     let is_plain = !has_digit(word) && !word.contains(|c: char| c.is_ascii_uppercase());
     !is_plain && is_issued()
-        || word.split(['_', '-', '.']).any(|run| run.len() >= 32 && has_digit(run) && is_jumbled(run))
+        || word
+            .split(['_', '-', '.'])
+            .any(|run| run.len() >= shortest(run) && has_digit(run) && is_jumbled(run))
 }
 
 /// A name, however long, rarely switches between digits, capitals and small letters.

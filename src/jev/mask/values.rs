@@ -75,6 +75,17 @@ impl<'t> Name<'t> {
         let value = match after.chars().next()? {
             _ if after.starts_with("::") => return None,
             '=' | ':' | '：' => self.assigned(after)?,
+            '?' | '+' if from(after, 1).starts_with('=') => self.assigned(from(after, 1))?,
+            // A default in code: `process.env.TOKEN || "x"`
+            '|' | '?' if after.starts_with("||") || after.starts_with("??") => {
+                Some(literal(from(after, 2).trim_start())).filter(|value| value.is_quoted)?.text
+            }
+            dash @ ('—' | '–' | '→') => Some(literal(from(after, dash.len_utf8()).trim_start()).text)
+                .filter(|value| looks_secret(value))?,
+            // A row of a Markdown table.
+            '|' if self.lead.trim_end_matches([' ', '*', '`']).ends_with('|') => {
+                Some(literal(from(after, 1).trim_start()).text).filter(|value| looks_secret(value))?
+            }
             '>' if self.lead.ends_with('<') => until(from(after, 1).trim_start(), |c| c == '<'),
             // `define('DB_PASSWORD', 'x')`
             ',' if rest.starts_with(QUOTES) && self.lead.trim_end_matches(QUOTES).ends_with('(') => {
@@ -121,7 +132,10 @@ impl<'t> Name<'t> {
                 && self.indent().is_some();
         Some(match literal {
             Literal { text, is_quoted: true } => text,
-            Literal { text, .. } if is_code(text) => return None,
+            // `String::from("x")`
+            Literal { text, .. } if is_code(text) => {
+                Some(literal(from(value, text.len())).text).filter(|argument| looks_secret(argument))?
+            }
             _ if takes_the_line => until(value, |c| matches!(c, '\n' | '\r' | '"' | '\'')),
             Literal { text, .. } => text,
         })
@@ -178,10 +192,14 @@ impl<'t> Name<'t> {
     /// `the password for the admin is x`
     fn in_prose(&self, after: &'t str) -> Option<&'t str> {
         let line = until(excerpt::first(after, 60), |c| c == '\n');
+        // Also `PASSWORD FOR 'me'@'%' = 'x'`.
+        let separated = |rest: &str| {
+            rest.trim_start_matches(['\'', '@', '%', ' ']).strip_prefix([':', '=']).map(str::len)
+        };
         let is_link =
-            |(word, rest): &(&str, &str)| matches!(*word, "is" | "was" | "to") || rest.starts_with(": ");
+            |(word, rest): &(&str, &str)| matches!(*word, "is" | "was" | "to") || separated(rest).is_some();
         words(line).take(5).filter(is_link).find_map(|(link, rest)| {
-            let value = literal(from(after, line.len() - rest.len()).trim_start_matches([':', ' ']));
+            let value = literal(from(after, line.len() - separated(rest).unwrap_or(rest.len())).trim_start());
             let is_plain_word =
                 ["ed", "ing", "ly"].iter().any(|end| value.text.trim_end_matches(['.', ',']).ends_with(end));
             let is_direct = self.secrecy == Secrecy::Password && link == "is" && after.starts_with("is ");
