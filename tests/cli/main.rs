@@ -17,3 +17,4 @@ mod settings;
 mod status;
 mod takeover;
 mod undo;
+mod upgrade;
