@@ -1,4 +1,5 @@
-# Builds a binary for each system, and drafts a release with them when a version tag is pushed.
+# Builds the packages for each system, and drafts a release with them when a version tag is pushed.
+# It publishes nothing: see docs/releasing.md.
 name: Release
 
 on:
@@ -25,8 +26,6 @@ jobs:
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
-    env:
-      TARGET: ${{ matrix.target }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -36,6 +35,12 @@ jobs:
           version=$(sed -n 's/^rust-version = "\([0-9.]*\)".*/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal
           rustup override set "$version"
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Install what scripts/link-in-order needs
+        if: matrix.target == 'x86_64-unknown-linux-gnu'
+        run: sudo apt-get update && sudo apt-get install --yes valgrind
       - name: Build
         run: |
           binary=$(scripts/release-build)
@@ -47,14 +52,8 @@ jobs:
         run: test "$("$BINARY" --version)" = "forestall ${GITHUB_REF_NAME#v}"
       - name: Pack
         run: |
-          mkdir pack dist
-          cp "$BINARY" README.md LICENSE pack
-          cd pack
-          if [[ $RUNNER_OS == Windows ]]; then
-            7z a "../dist/forestall-$TARGET.zip" ./*
-          else
-            tar -czf "../dist/forestall-$TARGET.tar.gz" -- *
-          fi
+          python -m pip install wheel
+          python packaging/pack.py "$BINARY" dist
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
@@ -68,13 +67,20 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
+          path: dist
           merge-multiple: true
+      - name: Add the npm launcher, the marketplace, and the Homebrew and Scoop files
+        run: python3 packaging/index.py dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+        working-directory: dist
         run: |
-          sha256sum forestall-* > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes forestall-* SHA256SUMS
+          sha256sum forestall* marketplace.json > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*
