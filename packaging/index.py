@@ -50,7 +50,9 @@ def homebrew_and_scoop(out: Path, repository: str) -> None:
     values = {"repository": repository, "version": VERSION}
     for platform in PLATFORMS:
         values[f"url_{platform.os}_{platform.cpu}"] = f"{repository}/releases/download/v{VERSION}/{platform.archive}"
-        values[f"sha256_{platform.os}_{platform.cpu}"] = hashlib.sha256((out / platform.archive).read_bytes()).hexdigest()
+        values[f"sha256_{platform.os}_{platform.cpu}"] = hashlib.sha256(
+            (out / platform.archive).read_bytes()
+        ).hexdigest()
     write(out / "forestall.rb", Template((ROOT / "packaging/forestall.rb.in").read_text()).substitute(values))
     manifest = {
         **ABOUT,

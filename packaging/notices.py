@@ -8,8 +8,8 @@ from release import Platform, run
 FILE = "THIRD-PARTY-NOTICES.txt"
 LICENCE_NAMES = ("LICENSE", "LICENCE", "COPYING", "NOTICE", "UNLICENSE")
 
-INTRODUCTION = """Forestall's binary holds the software below. Each crate is unchanged, and its source is published under the name
-and version given."""
+INTRODUCTION = """Forestall's binary holds the software below. Each crate is unchanged, and its source is
+published under the name and version given."""
 
 GLIBC = """The GNU C Library (LGPL-2.1-or-later), linked statically. Its source is at https://www.gnu.org/software/libc/.
 To link Forestall with another version of it, run scripts/release-build in Forestall's source."""
@@ -29,7 +29,9 @@ def text(platform: Platform) -> str:
 
 def linked(platform: Platform) -> list[tuple[str, list[Path]]]:
     """Each part, with its licence files."""
-    tree = run("cargo", "tree", "--locked", "--target", platform.target, "--edges=normal,no-proc-macro", "--prefix=none")
+    tree = run(
+        "cargo", "tree", "--locked", "--target", platform.target, "--edges=normal,no-proc-macro", "--prefix=none"
+    )
     used = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
     metadata = run("cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", platform.target)
     parts = []

@@ -55,8 +55,9 @@ def npm_package(contents: Path, platform: Platform, folder: Path, out: Path) -> 
 def plugin_hooks(binary: Path) -> object:
     """The hooks that `install` registers, so that the two cannot drift apart."""
     with tempfile.TemporaryDirectory() as home:
-        folders = dict.fromkeys(["HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR", "FORESTALL_HOME"], home)
-        run(binary, "install", "rm", env={**os.environ, **folders, "FORESTALL_IN_PLACE": "1"})
+        env = {name: value for name, value in os.environ.items() if name != "FORESTALL_HOME"}
+        env.update(HOME=home, USERPROFILE=home, CLAUDE_CONFIG_DIR=home, FORESTALL_IN_PLACE="1")
+        run(binary, "install", "rm", env=env)
         hooks = json.loads(Path(home, "settings.json").read_text(encoding="utf-8"))["hooks"]
     for entry in (entry for groups in hooks.values() for group in groups for entry in group["hooks"]):
         entry.update(command=f"${{CLAUDE_PLUGIN_ROOT}}/bin/{binary.name}", args=["hook", "--plugin"])

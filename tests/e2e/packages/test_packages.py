@@ -1,4 +1,4 @@
-"""Each way to install without Rust, guarding the real Claude Code. `scripts/package-install` prepares and runs these."""
+"""Each way to install without Rust, guarding the real Claude Code. `scripts/package-install` runs these."""
 
 import json
 import shutil
@@ -50,7 +50,10 @@ class Packages(Scenario):
         self.claude.run("plugin", "validate", str(marketplace / "package"))
         # There is no registry here, so this system's entry points at the unpacked package.
         index = marketplace / ".claude-plugin/marketplace.json"
-        listing, name = json.loads(index.read_text()), json.loads((marketplace / "package/package.json").read_text())["name"]
+        listing, name = (
+            json.loads(index.read_text()),
+            json.loads((marketplace / "package/package.json").read_text())["name"],
+        )
         [entry] = (entry for entry in listing["plugins"] if entry["source"]["package"] == name)
         entry["source"] = "./package"
         index.write_text(json.dumps(listing))
