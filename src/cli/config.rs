@@ -175,7 +175,8 @@ fn in_force<'a>(inspection: &'a Inspection, key: &str) -> Option<(&'a String, &'
 
 fn unknown(inspection: &Inspection, key: &str) -> Failure {
     let is_near = |name: &&String| {
-        name.rsplit('.').next().is_some_and(|last| same_key(last, key))
+        name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))
+            || name.rsplit('.').next().is_some_and(|last| same_key(last, key))
             || strsim::osa_distance(name, key) <= 2
     };
     Failure(match inspection.values.keys().find(is_near) {

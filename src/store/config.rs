@@ -178,7 +178,10 @@ impl Config {
     pub fn switch(&mut self, helper: &str, switch: Switch) {
         let end = if let Switch::OffUntil(end) = switch { Some(end.to_string().into()) } else { None };
         self.edit(|document| {
-            document.set(&[helper, ENABLED], (switch == Switch::Off).then_some(false.into()));
+            // A helper that is on only by its `"enabled": true` needs that when its pause ends.
+            if end.is_none() || document.get(&[helper, ENABLED]) != Some(&Value::Bool(true)) {
+                document.set(&[helper, ENABLED], (switch == Switch::Off).then_some(false.into()));
+            }
             document.set(&[helper, OFF_UNTIL], end);
         });
     }

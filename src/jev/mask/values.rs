@@ -124,13 +124,12 @@ impl<'t> Name<'t> {
         let has_scheme = is_among("bearer basic token digest apikey bot ssws negotiate ntlm", scheme);
         let value =
             if has_scheme && scheme.len() < value.len() { from(value, scheme.len() + 1) } else { value };
-        let literal = literal(value);
         let takes_the_line = is_among("cookie set-cookie", self.word)
             || self.secrecy == Secrecy::Password
                 && after.starts_with(':')
                 && self.word.is_ascii()
                 && self.indent().is_some();
-        Some(match literal {
+        Some(match literal(value) {
             Literal { text, is_quoted: true } => text,
             // `String::from("x")`
             Literal { text, .. } if is_code(text) => {
