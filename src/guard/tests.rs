@@ -4,6 +4,7 @@ mod classes;
 mod copies;
 mod docs;
 mod limits;
+mod long_walks;
 mod messages;
 
 use super::corpus::Machine;

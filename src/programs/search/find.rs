@@ -1,11 +1,13 @@
 //! `find`, evaluated against the disk.
 
+mod copies;
 mod expression;
 mod test;
 mod walk;
 
 use std::collections::BTreeMap;
 
+use self::copies::Copies;
 use self::expression::{Action, Command, Expression, Links, Query};
 use self::walk::Visit;
 use crate::effect::{Cause, Conduct, Exit, Extent, Reach, Status, Unreadable};
@@ -16,6 +18,9 @@ use crate::programs::registry;
 use crate::world::glob::MAX_PATHS;
 use crate::world::mark::Marked;
 use crate::world::path::AbsPath;
+
+/// Later steps can count on what this many actions did. Past them, a copy is only checked for what it would replace.
+const FOLLOWED_IN_FULL: usize = 256;
 
 /// Could these arguments do more than print?
 pub fn acts(arguments: &[String]) -> bool {
@@ -57,6 +62,7 @@ pub fn find(process: &mut Process, arguments: &[String]) -> Exit {
         batches: BTreeMap::new(),
         taken: BTreeMap::new(),
         replays: Vec::new(),
+        copies: query.commands.iter().map(|command| Copies::of(process, command)).collect(),
         actions: 0,
         may_have_quit: false,
     };
@@ -88,6 +94,8 @@ struct Search<'a> {
     taken: BTreeMap<AbsPath, Vec<AbsPath>>,
     /// Moves to try once more at the end, since any of them may have come after the others.
     replays: Vec<(String, Vec<String>)>,
+    /// For each command, if it is a plain copy.
+    copies: Vec<Option<Copies>>,
     actions: usize,
     /// Which file comes first is not known, so the walk goes on after `-quit`, in doubt.
     may_have_quit: bool,
@@ -131,6 +139,13 @@ impl Search<'_> {
     }
 
     fn act(&mut self, process: &mut Process, action: &Action, visit: &Visit, in_doubt: bool) -> Status {
+        if let Action::Run(index) = action
+            && self.actions >= FOLLOWED_IN_FULL
+            && let Some(Some(copies)) = self.copies.get(*index)
+            && copies.make_if_free(process, visit)
+        {
+            return Status::Either;
+        }
         self.actions += 1;
         if self.actions > MAX_PATHS {
             process.analysis.halt(Unreadable::TooManyPaths);

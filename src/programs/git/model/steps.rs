@@ -28,8 +28,14 @@ pub(super) type Wanted = Vec<(Rc<str>, Option<Body>)>;
 impl Model<'_> {
     pub(super) fn apply(&mut self, action: &Action) -> Result<()> {
         self.in_time()?;
-        self.move_files(action)?;
-        self.references.apply(action).map(drop)
+        let is_taken = match action {
+            Action::Switch { target, force: false, .. } => self.switch(target)?,
+            Action::Reset { target, depth: Depth::Keep } => {
+                self.switch(target)? && self.reset(HEAD, Depth::Mixed).map(|()| true)?
+            }
+            _ => self.move_files(action).map(|()| true)?,
+        };
+        if is_taken { self.references.apply(action).map(drop) } else { Ok(()) }
     }
 
     fn move_files(&mut self, action: &Action) -> Result<()> {
@@ -41,13 +47,8 @@ impl Model<'_> {
             Action::Add { paths, untracked, only_names } => self.add(paths, *untracked, *only_names),
             Action::Commit { only, .. } => self.commit(only.as_ref()),
             Action::Rename { from, to } => self.rename(from, to),
-            Action::Switch { target, force: false, .. } => self.switch(target).map(drop),
-            Action::Reset { target, depth: Depth::Keep } => match self.switch(target)? {
-                true => self.reset(HEAD, Depth::Mixed),
-                false => Ok(()),
-            },
             Action::Reset { target, depth } => self.reset(target, *depth),
-            Action::Switch { target, force: true, .. } => self.reset(target, Depth::Hard),
+            Action::Switch { target, .. } => self.reset(target, Depth::Hard),
             Action::Restore(restore) => self.restore(restore),
             Action::Remove(remove) => self.remove(remove),
             Action::Clean(clean) => self.clean(clean),
