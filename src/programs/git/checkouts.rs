@@ -112,7 +112,7 @@ fn remove_worktree(git: &mut Invocation, name: &str, force: bool) -> Result<(), 
     match &tree.facts {
         Some(facts) if facts.is_linked_worktree() => {
             if git.perform_in(tree.clone(), Action::Wipe { force }, true)? {
-                prune::drop_detached_commits(git, &tree)?;
+                prune::leave_commits_of(git, &tree)?;
                 git.process.vacate(&folder.path, false);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::invocation::{Invocation, Obstacle};
 use super::{output, syntax};
-use crate::effect::{Conduct, Exit, Extent, Stream};
+use crate::effect::{Cause, Conduct, Exit, Extent, Provenance, Stream};
 use crate::machine::Write;
 use crate::machine::journal::action::HEAD;
 use crate::programs::options::Syntax;
@@ -56,15 +56,12 @@ pub fn show(git: &mut Invocation, arguments: &[String]) -> Exit {
             Some(name) => git.name_of(&place, name)?,
             None => name.to_owned(),
         };
-        let answers = git.consult(&place.tree, &name, |model| model.is_unedited_conflict(&name)).ok()?;
-        (!answers.contains(&false)).then(|| place.tree.root.join(&name))
+        git.consult(&place.tree, &name, |model| model.unedited_conflict(&name)).ok()?.pop()?
     };
-    match file_of_a_side() {
-        Some(file) => {
-            Exit { output: Stream::whole(git.process.made_from("git show", &[file.as_str()])), ..exit }
-        }
-        None => exit,
-    }
+    let Some(file) = file_of_a_side() else { return exit };
+    let (site, cause) = (&git.process.context.site, Cause::Output("git show".into()));
+    let side = git.process.analysis.unknown_made_from(site, cause, arguments, Provenance::of_file(&file));
+    Exit { output: Stream::unknown(side), ..exit }
 }
 
 pub fn apply(git: &mut Invocation, arguments: &[String]) -> Exit {

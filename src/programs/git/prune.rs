@@ -5,11 +5,14 @@ use gix_hash::ObjectId;
 use super::invocation::{Invocation, Obstacle};
 use super::references::{References, Tip};
 use super::{patches, save, syntax};
-use crate::effect::{Conduct, Exit, GitRecord};
+use crate::effect::{Conduct, EffectKind, Exit, GitRecord, Reach};
 use crate::machine::journal::WorkTree;
 use crate::machine::journal::action::{Action, BRANCHES, HEAD, STASH};
 use crate::world::git::{Repository, Unshared, full_names};
 use crate::world::mark::Marked;
+use crate::world::disk::Kind;
+use crate::world::overlay::{Node, Origin};
+use crate::world::view::Entry;
 
 type Result<T> = std::result::Result<T, Obstacle>;
 
@@ -88,13 +91,23 @@ pub fn filter_repo(git: &mut Invocation, arguments: &[String]) -> Exit {
     drop_commits(git, |facts, _| Ok(facts.unpushed_commits()?))
 }
 
-/// Before removing a linked work tree. Commits made there on a detached `HEAD` are in no other log.
-pub fn drop_detached_commits(git: &Invocation, tree: &WorkTree) -> Result<()> {
-    record_commits(git, tree, |facts, references| {
-        let head = Vec::from_iter(references.resolve(HEAD)?.and_then(Tip::base));
-        Ok(facts
-            .reached_only_by(&head, &Vec::from_iter(references.all()?.into_values().filter_map(Tip::base))))
-    })
+/// For a linked work tree that is removed. Commits made there on a detached `HEAD` are in no other log, and those on
+/// its branch are often deleted next.
+pub fn leave_commits_of(git: &Invocation, tree: &WorkTree) -> Result<()> {
+    let Some(facts) = &tree.facts else { return Ok(()) };
+    let own_commits = |references: &mut References| {
+        let (head, mut others) = (references.resolve(HEAD)?.and_then(Tip::base), references.all()?);
+        let is_detached = others.remove(&references.current()?).is_none();
+        let others = Vec::from_iter(others.into_values().filter_map(Tip::base));
+        Ok((facts.reached_only_by(head.as_slice(), &others), is_detached))
+    };
+    for (commits, is_detached) in git.consult_references(tree, own_commits)? {
+        keep_checked_out_files(git, facts, &commits)?;
+        if is_detached {
+            record(git, tree, &commits);
+        }
+    }
+    Ok(())
 }
 
 /// Is this time limit so near that today's work falls under it?
@@ -150,10 +163,32 @@ fn record_commits(
     find: impl Fn(&Repository, &References) -> Result<Unshared>,
 ) -> Result<()> {
     let Some(facts) = &tree.facts else { return Ok(()) };
-    for Unshared { tips, count, .. } in git.consult_references(tree, |references| find(facts, references))? {
-        if count > 0 {
-            let tips = tips.iter().map(ObjectId::to_string).collect();
-            git.drop_from_git(tree, GitRecord::Commits { tips, count });
+    for commits in git.consult_references(tree, |references| find(facts, references))? {
+        keep_checked_out_files(git, facts, &commits)?;
+        record(git, tree, &commits);
+    }
+    Ok(())
+}
+
+fn record(git: &Invocation, tree: &WorkTree, Unshared { tips, count, .. }: &Unshared) {
+    if *count > 0 {
+        let tips = tips.iter().map(ObjectId::to_string).collect();
+        git.drop_from_git(tree, GitRecord::Commits { tips, count: *count });
+    }
+}
+
+/// If the commits that go were checked out, their files may be gone too: `git reset --hard HEAD~; git prune`.
+/// Naming those as edited stops nothing, and lets undo put back the files as well as the commits.
+fn keep_checked_out_files(git: &Invocation, facts: &Repository, commits: &Unshared) -> Result<()> {
+    const MAX_FILES: usize = 1000;
+    let head = facts.commit(HEAD)?.filter(|head| commits.commits.contains(&head.id));
+    let Some((head, world)) = head.zip(git.process.analysis.world()) else { return Ok(()) };
+    let base = commits.fork.map(|fork| facts.commit_by_id(fork)).transpose()?.map(|fork| fork.tree);
+    for (name, _) in facts.changes(base, head.tree)?.into_iter().take(MAX_FILES) {
+        let path = facts.root().join(&name);
+        if let Some(meta) = world.meta(&path).filter(|meta| meta.kind != Kind::Folder) {
+            let node = Node::unchanged(meta.kind, Origin::Disk(path.clone()));
+            git.process.record_loss(&Entry { path, node }, Reach::Files, EffectKind::Edit);
         }
     }
     Ok(())

@@ -49,10 +49,12 @@ impl Model<'_> {
             || matches!(body, Body::OnDisk(path) if merge.untouched.contains(path)))
     }
 
-    pub fn is_unedited_conflict(&self, name: &str) -> Result<bool> {
-        let body =
-            self.on_disk(name).filter(|_| self.held(name).is_some_and(|file| file.flag == Flag::Conflicted));
-        body.map_or(Ok(false), |body| self.is_merge_result(name, &body))
+    /// The file on the disk, if it was in conflict before the command and nobody had edited it.
+    pub fn unedited_conflict(&self, name: &str) -> Result<Option<AbsPath>> {
+        let is_in_conflict = self.held(name).is_some_and(|file| file.flag == Flag::Conflicted);
+        let Some(facts) = self.facts.as_ref().filter(|_| is_in_conflict) else { return Ok(None) };
+        let file = facts.root().join(name);
+        Ok(self.is_merge_result(name, &Body::OnDisk(file.clone()))?.then_some(file))
     }
 
     fn is_among(&self, files: &BTreeMap<String, ObjectId>, name: &str, body: &Body) -> bool {

@@ -22,7 +22,7 @@ pub enum Copies {
 
 impl Copies {
     pub fn of(process: &Process, command: &Command) -> Option<Self> {
-        let [program, options @ .., source, destination] = command.argv.as_slice() else { return None };
+        let [program, options @ .., source, destination] = command.argv else { return None };
         let is_plain = registry::program_name(program) == "cp"
             && options.iter().all(|option| PLAIN_OPTIONS.contains(&option.as_str()))
             && source == "{}"
