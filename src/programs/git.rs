@@ -19,6 +19,7 @@ mod references;
 mod report;
 mod rows;
 mod save;
+mod submodule;
 #[cfg(test)]
 mod tests;
 mod verbs;

@@ -6,6 +6,7 @@
 mod clean;
 mod disk;
 mod files;
+mod ignored;
 mod merge;
 mod rules;
 mod stash;

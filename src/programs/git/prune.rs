@@ -8,9 +8,9 @@ use super::{patches, save, syntax};
 use crate::effect::{Conduct, EffectKind, Exit, GitRecord, Reach};
 use crate::machine::journal::WorkTree;
 use crate::machine::journal::action::{Action, BRANCHES, HEAD, STASH};
+use crate::world::disk::Kind;
 use crate::world::git::{Repository, Unshared, full_names};
 use crate::world::mark::Marked;
-use crate::world::disk::Kind;
 use crate::world::overlay::{Node, Origin};
 use crate::world::view::Entry;
 

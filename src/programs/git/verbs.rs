@@ -1,7 +1,7 @@
 //! All that is known of each of git's verbs. No alias can take one of these names.
 
 use super::invocation::Invocation;
-use super::{branch, checkouts, combine, config, discard, output, patches, prune, push, save};
+use super::{branch, checkouts, combine, config, discard, output, patches, prune, push, save, submodule};
 use crate::effect::Conduct::{self, Changes, Destroys, Edits, Looks, Sends, Unknown};
 use crate::effect::Exit;
 
@@ -79,7 +79,7 @@ const VERBS: &[Verb] = &[
     verb("init", Changes, checkouts::init),
     verb("clone", Changes, checkouts::clone),
     verb("worktree", Changes, checkouts::worktree),
-    verb("submodule", Changes, checkouts::submodule),
+    verb("submodule", Changes, submodule::submodule),
     verb("sparse-checkout", Changes, checkouts::sparse_checkout),
     // Settings and other machines.
     verb("config", Changes, config::config),

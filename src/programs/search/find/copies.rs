@@ -30,11 +30,15 @@ impl Copies {
             && !(command.in_folder || command.is_batched);
         match destination.strip_prefix("{}") {
             _ if !is_plain => None,
-            Some(suffix) if !suffix.contains(['/', '\\', '{']) => Some(Self::Beside { suffix: suffix.to_owned() }),
+            Some(suffix) if !suffix.contains(['/', '\\', '{']) => {
+                Some(Self::Beside { suffix: suffix.to_owned() })
+            }
             _ if destination.contains("{}") => None,
             _ => match process.locate(destination, Follow::Always) {
                 Located::Found(found) => match found.entries.as_slice() {
-                    [folder] if folder.is_folder() && !found.may_be_absent() && is_new_or_in_place(folder) => {
+                    [folder]
+                        if folder.is_folder() && !found.may_be_absent() && is_new_or_in_place(folder) =>
+                    {
                         Some(Self::Into(folder.path.clone()))
                     }
                     _ => None,
@@ -47,7 +51,8 @@ impl Copies {
     /// A copy onto a free name loses nothing, and one look tells. False if the copy has to be followed in full.
     pub fn make_if_free(&self, process: &mut Process, visit: &Visit) -> bool {
         let file = visit.seen.as_ref().filter(|file| file.node.kind == Kind::File && visit.link.is_none());
-        let file = file.filter(|file| matches!(&file.node.origin, Origin::Disk(origin) if *origin == file.path));
+        let file =
+            file.filter(|file| matches!(&file.node.origin, Origin::Disk(origin) if *origin == file.path));
         let Some((file, view)) = file.zip(process.view()) else { return false };
         let copy = match self {
             Self::Beside { suffix } => file.path.join(&format!("../{}{suffix}", file.name())),
