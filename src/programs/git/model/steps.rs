@@ -136,7 +136,9 @@ impl Model<'_> {
         if depth == Depth::Merge {
             // Git would refuse at one of these. In case it does not see them as we do, the others still count.
             let is_in_conflict = |name| self.held(name).is_some_and(|file| file.flag == Flag::Conflicted);
-            let stays = |name| !is_in_conflict(name) && self.has_unsaved_work(name) && self.is_modified(name);
+            let has_unstaged_work =
+                |name| self.is_modified(name) && !self.is_missing(name) && self.has_unsaved_work(name);
+            let stays = |name| !is_in_conflict(name) && has_unstaged_work(name);
             wanted = wanted.iter().filter(|(name, _)| !stays(name)).cloned().collect();
             self.overwrite_ignored(&wanted)?;
             let outcome = std::mem::take(&mut self.outcome);
