@@ -1,7 +1,7 @@
 //! Programs that pack, unpack and compress.
 
 pub mod compress;
-mod listing;
+pub mod listing;
 mod rows;
 mod tar;
 pub mod unpack;

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use gix_hash::ObjectId;
+
 use crate::world::World;
 use crate::world::mark;
 use crate::world::path::AbsPath;
@@ -9,6 +11,8 @@ use crate::world::path::AbsPath;
 /// Of the archive as it lies on the disk, and of what a compressed one unpacks to.
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_MEMBERS: usize = 20_000;
+const MAX_ANNOUNCED: usize = 5000;
+const ANNOUNCEMENT: &str = "blob ";
 
 pub struct Member {
     pub name: String,
@@ -18,17 +22,33 @@ pub struct Member {
 
 /// Enough to tell that a file on the disk is the one in the archive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Fingerprint {
-    pub size: u64,
-    crc: u32,
+pub enum Fingerprint {
+    Crc { size: u64, crc: u32 },
+    GitBlob(ObjectId),
 }
 
 impl Fingerprint {
     pub fn of(bytes: impl Read) -> io::Result<Self> {
         let mut reader = flate2::CrcReader::new(bytes);
         let size = io::copy(&mut reader, &mut io::sink())?;
-        Ok(Self { size, crc: reader.crc().sum() })
+        Ok(Self::Crc { size, crc: reader.crc().sum() })
     }
+}
+
+/// Stands for the start of an archive that the command itself makes, as `git archive` does. Empty if they are too many.
+pub fn announce(files: &[(String, ObjectId)]) -> String {
+    let files = files.iter().filter(|_| files.len() <= MAX_ANNOUNCED);
+    files.map(|(name, blob)| format!("{ANNOUNCEMENT}{blob} {name}\0")).collect()
+}
+
+/// Reads what `announce` wrote.
+pub fn announced(archive: &str) -> Option<Vec<Member>> {
+    let member = |record: &str| {
+        let (blob, name) = record.strip_prefix(ANNOUNCEMENT)?.split_once(' ')?;
+        let fingerprint = Fingerprint::GitBlob(ObjectId::from_hex(blob.as_bytes()).ok()?);
+        Some(Member { name: name.to_owned(), is_folder: false, fingerprint })
+    };
+    archive.rsplit_once('\0')?.0.split('\0').map(member).collect()
 }
 
 /// `None` if it is too large, damaged, or of another format.
@@ -48,7 +68,7 @@ fn of_zip(bytes: &[u8]) -> Option<Vec<Member>> {
         let record = record.ok()?;
         // Windows PowerShell writes backslashes, and the tools that unpack read them as separators.
         let name = mark::from_bytes(record.file_path().as_ref()).replace('\\', "/");
-        let fingerprint = Fingerprint { size: record.uncompressed_size_hint(), crc: record.crc32() };
+        let fingerprint = Fingerprint::Crc { size: record.uncompressed_size_hint(), crc: record.crc32() };
         Some(Member { is_folder: name.ends_with('/'), name, fingerprint })
     };
     let members: Vec<Member> = archive.entries().take(MAX_MEMBERS + 1).map(member).collect::<Option<_>>()?;

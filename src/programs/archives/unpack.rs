@@ -10,6 +10,9 @@ use crate::world::mark::Marked;
 use crate::world::overlay::{Content, Origin};
 use crate::world::view::{Entry, Follow};
 
+/// A larger file is taken to differ from the one that git has.
+const MAX_HASHED_BYTES: u64 = 1 << 20;
+
 #[derive(Default)]
 pub struct Unpacking<'a> {
     pub into: &'a str,
@@ -36,7 +39,8 @@ impl<'a> Unpacking<'a> {
             let members = process
                 .file_on_disk(archive)
                 .zip(world)
-                .and_then(|(path, world)| listing::members(world, &path));
+                .and_then(|(path, world)| listing::members(world, &path))
+                .or_else(|| listing::announced(&archive.text));
             match members {
                 Some(members) => {
                     process.maybe(|process| members.iter().for_each(|member| self.place(process, member)))
@@ -93,8 +97,15 @@ fn is_same(process: &Process, entry: &Entry, fingerprint: Fingerprint) -> bool {
     else {
         return false;
     };
-    world.meta(path).is_some_and(|meta| meta.size == fingerprint.size)
-        && world.disk.open(path).and_then(Fingerprint::of).is_ok_and(|own| own == fingerprint)
+    match fingerprint {
+        Fingerprint::Crc { size, .. } => {
+            world.meta(path).is_some_and(|meta| meta.size == size)
+                && world.disk.open(path).and_then(Fingerprint::of).is_ok_and(|own| own == fingerprint)
+        }
+        Fingerprint::GitBlob(blob) => world.disk.read(path, MAX_HASHED_BYTES).is_ok_and(|bytes| {
+            gix_object::compute_hash(blob.kind(), gix_object::Kind::Blob, &bytes).is_ok_and(|own| own == blob)
+        }),
+    }
 }
 
 /// Does the name or wildcard mean this member, or a folder that holds it?

@@ -94,7 +94,7 @@ fn names(model: &Model, parsed: &Parsed, paths: &Pathspec) -> Result<Vec<String>
     Ok(names)
 }
 
-fn relative(name: &str, folder: &str) -> String {
+pub fn relative(name: &str, folder: &str) -> String {
     let shared =
         name.split('/').zip(folder.split_terminator('/')).take_while(|(ours, theirs)| ours == theirs).count();
     let up = folder.split_terminator('/').skip(shared).map(|_| "..");

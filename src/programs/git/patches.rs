@@ -1,11 +1,15 @@
 //! The verbs that print, write and apply changes as text or archives.
 
 use super::invocation::{Invocation, Obstacle};
-use super::{output, syntax};
-use crate::effect::{Cause, Conduct, Exit, Extent, Provenance, Stream};
+use super::references::Tip;
+use super::{go_to_root, output, syntax};
+use crate::effect::{Cause, Conduct, Exit, Extent, Provenance, Status, Stream};
 use crate::machine::Write;
 use crate::machine::journal::action::HEAD;
-use crate::programs::options::Syntax;
+use crate::programs::archives::listing;
+use crate::programs::editors::patch;
+use crate::programs::options::{Parsed, Syntax};
+use crate::world::git::Version;
 
 /// A verb that takes the options of `git diff`, of which `--output` writes a file.
 pub fn report(git: &mut Invocation, arguments: &[String]) -> Exit {
@@ -74,8 +78,21 @@ pub fn apply(git: &mut Invocation, arguments: &[String]) -> Exit {
     if parsed.has("", "cached") {
         return git.printing(arguments);
     }
-    git.process.may_lose_unseen();
-    git.making_files(arguments)
+    let read = |file: &&str| if *file == "-" { git.process.input() } else { git.process.contents(file) };
+    let files = if parsed.operands.is_empty() { &["-"] } else { parsed.operands.as_slice() };
+    let diffs: Vec<Stream> = files.iter().map(read).collect();
+    let strip = parsed.value("p", "").and_then(|count| count.parse().ok()).unwrap_or(1);
+    // Git's own diffs name files from the root, and others from where it runs.
+    let here = git.process.absolute(".");
+    go_to_root(git);
+    let mut folders = vec![git.process.absolute("."), here];
+    folders.dedup_by(|one, other| git.process.spell(one).lexical() == git.process.spell(other).lexical());
+    for folder in folders {
+        let mut child = git.process.child();
+        child.context.directory = format!("{folder}/{}", parsed.value("", "directory").unwrap_or(".")).into();
+        diffs.iter().for_each(|diff| patch::apply(&mut child, diff, Some(strip), parsed.has("R", "reverse")));
+    }
+    git.printing(arguments)
 }
 
 pub fn merge_file(git: &mut Invocation, arguments: &[String]) -> Exit {
@@ -99,10 +116,34 @@ pub fn interpret_trailers(git: &mut Invocation, arguments: &[String]) -> Exit {
 pub fn archive(git: &mut Invocation, arguments: &[String]) -> Exit {
     let parsed = syntax("o", &["output", "format", "prefix", "remote", "exec", "add-file", "mtime"], &[])
         .parse(arguments);
-    if let Some(file) = parsed.value("o", "output") {
-        git.process.write(file, Write::Replace, None);
+    let file = parsed.value("o", "output");
+    let is_read = (file.is_some() || git.process.context.output_wanted) && git.process.view().is_some();
+    let members = is_read.then(|| members(git, &parsed).ok()).flatten().unwrap_or_default();
+    let bytes = members + &git.process.unknown(Cause::Output("git archive".into())).text();
+    match file {
+        Some(file) => git.process.write(file, Write::Replace, Some(&bytes)).and(Status::Either).into(),
+        None => Exit { status: Status::Either, output: Stream::whole(bytes) },
     }
-    git.printing(arguments)
+}
+
+/// What the archive will hold, so that `git archive HEAD | tar x` is known to write over those files.
+fn members(git: &Invocation, parsed: &Parsed) -> Result<String, Obstacle> {
+    let place = git.place()?;
+    let (revision, operands) = parsed.operands.split_first().ok_or(Obstacle::Refused)?;
+    let tips = git.consult_references(&place.tree, |references| references.resolve(revision))?;
+    let (Some(facts), [Some(Tip::Stored(id))], false) = (&place.tree.facts, &*tips, parsed.has("", "remote"))
+    else {
+        return Err(Obstacle::Refused);
+    };
+    let paths = git.pathspec(&place, parsed, operands)?;
+    let files = facts.files_in(facts.commit_by_id(*id)?.tree, paths.scope())?;
+    let prefix = parsed.value("", "prefix").unwrap_or_default();
+    let member = |(name, version): &(String, Version)| {
+        paths
+            .matches(name)
+            .then(|| (format!("{prefix}{}", output::relative(name, &place.prefix)), version.id))
+    };
+    Ok(listing::announce(&Vec::from_iter(files.iter().filter_map(member))))
 }
 
 pub fn bundle(git: &mut Invocation, arguments: &[String]) -> Exit {
