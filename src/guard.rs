@@ -25,7 +25,7 @@ pub use verdict::{Decision, Unresolved, Verdict};
 #[cfg(any(test, feature = "unstable"))]
 pub use without_store::judge;
 
-use crate::effect::{EffectKind, Findings, Halt, Parser, SourceKind, Unreadable, delete_word};
+use crate::effect::{EffectKind, Findings, Parser, SourceKind, Unreadable, delete_word};
 use crate::eval;
 use crate::keep::{Explained, Item, Kept, What};
 use crate::machine::Analysis;
@@ -71,23 +71,15 @@ pub struct Guard<'a> {
 impl Guard<'_> {
     /// The verdict as it stands if every copy can be kept. It has no words until it is concluded.
     pub fn weigh(&self, command: Command, findings: &Findings) -> Verdict {
-        let recorded = findings.effects.iter().find_map(|effect| match effect.kind {
+        let unreadable = findings.effects.iter().find_map(|effect| match effect.kind {
             EffectKind::Unreadable(why) => Some(why),
             _ => None,
         });
-        let halted = match findings.halt {
-            Some(Halt::Unreadable(why))
-                if findings.saw_delete_word || delete_word::occurs_in(command.text) =>
-            {
-                Some(why)
-            }
-            _ => None,
-        };
         let mut verdict = Verdict {
             parser: findings.parser,
             targets: self.targets(&findings.effects),
             unresolved: unresolved(findings, self.config, &self.wording(command)),
-            unreadable: recorded.or(halted),
+            unreadable,
             // What lies past a halt was never seen.
             may_lose_unseen: findings.halt.is_some()
                 || findings.effects.iter().any(|effect| effect.kind == EffectKind::MayLoseUnseen),

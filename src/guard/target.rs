@@ -113,6 +113,8 @@ pub enum Ground {
     Generated,
     /// Uncommitted work in a repository under a temp folder.
     WorkInTemp,
+    /// It is moved to where `undo` would put a lost file back, so it must be able to go home too.
+    InTheWay,
     InGit,
     Edit,
     AgentsWork,
@@ -129,6 +131,7 @@ impl Ground {
             Self::BrokenSettings(_) => "broken-settings",
             Self::Generated => "generated",
             Self::WorkInTemp => "work-in-temp",
+            Self::InTheWay => "in-the-way",
             Self::InGit => "recoverable",
             Self::Edit => "edit",
             Self::AgentsWork => "session",
@@ -173,7 +176,7 @@ impl Target {
         match (&self.ground, self.missing_copy()) {
             (Ground::Class, _) => self.class.decision(),
             (Ground::EmptiesItsInput, _) => Decision::Deny,
-            (Ground::Generated | Ground::WorkInTemp | Ground::InGit, _)
+            (Ground::Generated | Ground::WorkInTemp | Ground::InTheWay | Ground::InGit, _)
             | (Ground::Edit, None | Some(NoCopy::SwitchedOff))
             | (Ground::AgentsWork, None) => Decision::Pass,
             _ => Decision::Ask,
@@ -226,7 +229,7 @@ impl Target {
             Ground::Class | Ground::EmptiesItsInput => return None,
             Ground::Generated => Why::Generated,
             Ground::InGit => Why::InGit,
-            Ground::AgentsWork | Ground::WorkInTemp => Why::Agents,
+            Ground::AgentsWork | Ground::WorkInTemp | Ground::InTheWay => Why::Agents,
             Ground::Protected | Ground::BrokenSettings(_) | Ground::Edit | Ground::PersonsWork => {
                 Why::Persons
             }

@@ -1,12 +1,13 @@
 //! Gathers a call's effects into targets, each judged once.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::classify::Classifier;
 use super::survey::Surveyor;
 use super::{Action, Class, Ground, Guard, Place, Target};
-use crate::effect::{Effect, EffectKind, GitRecord, Reach};
+use crate::effect::{Effect, EffectKind, GitRecord, Loss, Reach};
 use crate::world::World;
 use crate::world::disk::Kind;
 use crate::world::path::AbsPath;
@@ -23,6 +24,7 @@ impl Guard<'_> {
         targets.extend(others.filter(|target| seen.insert(identity(target))));
         self.find_grounds(&mut targets);
         targets.extend(work_in_temp(&targets, self.world));
+        targets.extend(in_the_way(&targets, effects));
         sort(&mut targets);
         targets
     }
@@ -94,6 +96,23 @@ pub fn sort(targets: &mut [Target]) {
             Reverse(stakes.or(is_only_in_git.then_some((None, true, 0, 0, 0)))),
         )
     });
+}
+
+/// After `mv a b`, bringing `b` back alone would leave the bytes of `a` in no file.
+fn in_the_way(targets: &[Target], effects: &[Effect]) -> Vec<Target> {
+    let copied = targets.iter().filter(|target| !matches!(target.action, Action::Drop(_)) && target.item().is_some());
+    let mut copied = LazyCell::new(|| copied.filter_map(Target::path).cloned().collect::<HashSet<AbsPath>>());
+    let mut found = Vec::new();
+    for (index, effect) in effects.iter().enumerate() {
+        if let EffectKind::MoveAway { what: Loss { origin: Some(origin), kind, spared, .. }, to } = &effect.kind
+            && to.ancestors().any(|place| copied.contains(&place))
+            && LazyCell::force_mut(&mut copied).insert(origin.clone())
+        {
+            let target = Target::new(index, Place::Local(origin.clone()), *kind, Action::Move, Class::Real);
+            found.push(Target { ground: Ground::InTheWay, spared: spared.clone(), ..target });
+        }
+    }
+    found
 }
 
 /// A temp folder may go without a question, but the uncommitted files of a repository in it get a copy.

@@ -77,6 +77,16 @@ fn a_mistaken_yes_can_be_undone() {
 }
 
 #[test]
+fn undoing_a_move_onto_a_file_brings_both_back() {
+    let session = Session::new();
+    session.write("data.csv", "rows\n");
+    assert!(reason(&session.bash("mv notes.txt data.csv")).starts_with("Would overwrite data.csv"));
+    fs::rename(session.0.project.join("notes.txt"), session.0.project.join("data.csv")).unwrap();
+    session.0.ok(&["undo"]);
+    assert_eq!([session.read("notes.txt"), session.read("data.csv")], ["the only copy\n", "rows\n"]);
+}
+
+#[test]
 fn a_committed_file_goes_with_a_notice_whose_command_brings_it_back() {
     let session = Session::new();
     let answer = session.bash("rm README.md");

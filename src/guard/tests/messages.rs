@@ -28,6 +28,7 @@ fn an_ask_starts_with_the_hardest_to_replace_and_ends_with_the_way_back() {
         ending("rsync -a --delete src/ host:/srv; rm data.csv")
             .ends_with("`forestall undo` brings back the rest.")
     );
+    assert!(ending("shred notes.txt").ends_with("shredding is meant to leave none."));
     assert!(first_line(&machine, "git restore src").contains("in src/util.py (+1 -1 lines, "));
     assert!(first_line(&machine, "rm -rf .git").contains("1 commit that exists nowhere else"));
 }

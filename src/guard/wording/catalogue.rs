@@ -188,6 +188,7 @@ phrases! {
     ONLY_REVERTED: "its uncommitted changes would be lost", "커밋하지 않은 변경이 사라집니다";
     AN_EDIT: "an edit, which passes with a copy", "편집이라 사본을 보관하고 통과합니다";
     WORK_IN_TEMP: "uncommitted work inside a temp folder, which passes with a copy", "임시 폴더 안의 커밋하지 않은 작업이라 사본을 보관하고 통과합니다";
+    IN_THE_WAY: "moved onto a file that is lost, and kept so that undo can bring both back", "사라지는 파일 자리로 옮겨지므로, 둘 다 되돌릴 수 있게 보관합니다";
     IS_EMPTIED_FIRST: "emptied before it is read", "읽기 전에 비워집니다";
 }
 

@@ -179,6 +179,7 @@ impl Wording<'_> {
             (Ground::EmptiesItsInput, _) => say::IS_EMPTIED_FIRST,
             (Ground::Edit, _) => say::AN_EDIT,
             (Ground::WorkInTemp, _) => say::WORK_IN_TEMP,
+            (Ground::InTheWay, _) => say::IN_THE_WAY,
             (Ground::AgentsWork, _) => say::TAG_AGENTS,
             (Ground::Generated, _) | (_, Class::Generated) => say::CLASS_GENERATED,
             (_, Class::Real) => match (&target.action, &target.survey) {
