@@ -7,6 +7,7 @@ mod conduct;
 pub mod delete;
 pub mod gather;
 pub mod journal;
+mod junctions;
 pub mod locate;
 mod name;
 mod overwrite;

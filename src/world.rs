@@ -99,6 +99,19 @@ impl World {
         sighting
     }
 
+    /// Asks the volume, by looking up the nearest folder that exists and has letters in the other case.
+    pub fn ignores_case(&self, folder: &AbsPath) -> bool {
+        let answer = |path: AbsPath| {
+            let name = path.name()?;
+            let other = [name.to_uppercase(), name.to_lowercase()].into_iter().find(|other| other != name)?;
+            self.meta(&path)?;
+            Some(
+                matches!(self.look(&path.parent()?.join(&other)), Sighting::Present(real, _) if real == path),
+            )
+        };
+        folder.ancestors().find_map(answer).unwrap_or(false)
+    }
+
     pub fn meta(&self, path: &AbsPath) -> Option<Meta> {
         match self.look(path) {
             Sighting::Present(_, meta) => Some(meta),

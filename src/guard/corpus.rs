@@ -15,7 +15,7 @@ use crate::store::{Lang, RmConfig};
 use crate::syntax::Shell;
 use crate::world::World;
 use crate::world::disk::memory::MemoryDisk;
-use crate::world::environment::Environment;
+use crate::world::environment::{Environment, Tools};
 use crate::world::git::testing::Scratch;
 use crate::world::path::{AbsPath, Flavor};
 
@@ -34,6 +34,7 @@ struct Description {
 #[derive(Clone)]
 pub struct Machine {
     flavor: Flavor,
+    tools: Tools,
     pub disk: MemoryDisk,
     pub variables: Vec<(&'static str, String)>,
     pub directory: Option<String>,
@@ -95,6 +96,7 @@ impl Machine {
         let variables = variables.iter().map(|(name, value)| (*name, value.to_string())).collect();
         let disk = MemoryDisk::new(flavor);
         let mut machine = Self {
+            tools: Tools::Gnu,
             flavor,
             disk,
             variables,
@@ -125,7 +127,17 @@ impl Machine {
         Self { config: RmConfig::default(), ..self }
     }
 
+    /// The same files, with zsh, BSD's tools and a volume that ignores case.
+    pub fn mac() -> Self {
+        let mut machine = Self::new(Flavor::Posix);
+        machine.variables.push(("SHELL", "/bin/zsh".to_owned()));
+        Self { tools: Tools::Bsd, disk: machine.disk.clone().ignoring_case(), ..machine }
+    }
+
     pub fn for_cases_in(file: &Path) -> Self {
+        if file.ends_with("macos.jsonl") {
+            return Self::mac();
+        }
         let is_windows =
             file.to_string_lossy().rsplit(['/', '\\']).take(2).any(|name| name.starts_with("windows"));
         let mut machine = Self::new(if is_windows { Flavor::Windows } else { Flavor::Posix });
@@ -154,7 +166,9 @@ impl Machine {
         let lookup = |wanted: &str| {
             self.variables.iter().rev().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone())
         };
-        Environment::new(self.flavor, self.directory.clone(), lookup)
+        let mut environment = Environment::new(self.flavor, self.directory.clone(), lookup);
+        environment.tools = self.tools;
+        environment
     }
 
     /// The full analysis, checked against the glance.

@@ -191,6 +191,13 @@ impl Process<'_> {
             return Globbed::Unknown(id);
         }
         let Some(glob) = Glob::new(pattern, options) else { return Globbed::Literal };
+        // Git Bash's `/` is taken for the root of the drive, so what matches there must be spelled as lying on it.
+        if glob.prefix == "/"
+            && self.context.style == PathStyle::Unix
+            && let Some(root) = self.spell("/").lexical().filter(|root| root.drive_letter().is_some())
+        {
+            return self.glob(&format!("{}{pattern}", self.show(&root)), options);
+        }
         let start = if glob.prefix.is_empty() { "." } else { &glob.prefix };
         let (starts, view) = match (self.locate(start, Follow::Always), self.view()) {
             (Located::Found(found), Some(view)) => (found.entries, view),

@@ -88,6 +88,7 @@ fn a_write_is_judged_by_what_its_bytes_were_made_from() {
         echo new > t && mv t notes.txt => text notes.txt
         : > notes.txt => replace notes.txt
         echo > notes.txt => replace notes.txt
+        seq 3 > notes.txt => replace notes.txt
         make 2> notes.txt => replace notes.txt
         cat data.csv > notes.txt => replace notes.txt
         sed 1d data.csv > t; mv t notes.txt => replace notes.txt
@@ -174,7 +175,7 @@ fn editors_and_output_options_name_their_files() {
         cargo fmt => unseen
         cargo build =>
         patch -p1 <<E␤--- a/notes.txt␤+++ b/notes.txt␤--- a/data.csv␤+++ /dev/null␤E => delete data.csv, edit notes.txt
-        git diff | patch -R -p1 => unseen
+        some-tool | patch -R -p1 => unseen
         apply_patch <<E␤*** Add File: notes.txt␤+x␤*** Delete File: data.csv␤E => delete data.csv, text notes.txt
         apply_patch '*** Update File: notes.txt␤*** Move to: data.csv' => edit notes.txt, move notes.txt, replace data.csv
         gcc -O2 -o notes.txt a.c => replace notes.txt
@@ -289,4 +290,23 @@ fn cmd_writers() {
         copy /y data.csv notes.txt => replace notes.txt
         "#,
     );
+}
+
+#[test]
+fn a_delete_may_go_on_through_a_junction() {
+    let mut machine = Machine::new(Flavor::Windows);
+    for (link, target) in [("node_modules/@app/notes", "drafts"), ("node_modules/alias", "node_modules/pkg")]
+    {
+        machine.disk.add_link(&machine.path(link), &machine.path(target).spelled());
+    }
+    check_on(&machine, Shell::PowerShell, "ri node_modules -Recurse => delete drafts, delete node_modules");
+    check_on(&machine, Shell::Bash, "rm -rf node_modules => delete drafts, delete node_modules");
+    check_on(&machine, Shell::Cmd, "rd /s /q node_modules => delete node_modules");
+}
+
+#[test]
+fn the_case_of_a_new_name_matters_only_where_the_volume_says_so() {
+    let command = "mv notes.txt Old.txt && rm old.txt";
+    assert_eq!(losses(&Machine::new(Flavor::Posix), Shell::Bash, command), "move notes.txt");
+    assert_eq!(losses(&Machine::mac(), Shell::Bash, command), "delete notes.txt, move notes.txt");
 }

@@ -1,5 +1,6 @@
 //! The core utilities: programs that make, move, delete, test and print.
 
+mod bsd;
 pub mod condition;
 pub mod files;
 pub mod filters;

@@ -22,12 +22,24 @@ const SETTINGS: &[&str] = &[
     "ProgramFiles",
 ];
 
+/// Whose `cp`, `sed` and `mktemp` the system has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tools {
+    /// As on Linux and in Git Bash.
+    Gnu,
+    /// As on macOS, where GNU's may have been installed too.
+    Bsd,
+}
+
+impl Tools {
+    const NATIVE: Self = if cfg!(target_os = "macos") { Self::Bsd } else { Self::Gnu };
+}
+
 /// Plain data, so that it can be handed to the thread that does the analysis.
 #[derive(Clone, Debug)]
 pub struct Environment {
     pub flavor: Flavor,
-    /// As on macOS. They may lack what GNU's have.
-    pub has_bsd_tools: bool,
+    pub tools: Tools,
     /// Where the command starts, as the host spelled it. `None` if the host did not say.
     pub directory: Option<String>,
     /// What git's variables add to its files of settings.
@@ -41,7 +53,7 @@ impl Environment {
             SHARED.iter().chain(SETTINGS).filter_map(|&name| Some((name, lookup(name)?))).collect();
         Self {
             flavor,
-            has_bsd_tools: false,
+            tools: Tools::Gnu,
             directory,
             git_settings: git::settings_in_variables(lookup),
             variables,
@@ -51,7 +63,7 @@ impl Environment {
     pub fn of_this_process(directory: Option<String>) -> Self {
         let lookup =
             |name: &str| std::env::var_os(name).map(|value| mark::from_bytes(value.as_encoded_bytes()));
-        Self { has_bsd_tools: cfg!(target_os = "macos"), ..Self::new(Flavor::NATIVE, directory, lookup) }
+        Self { tools: Tools::NATIVE, ..Self::new(Flavor::NATIVE, directory, lookup) }
     }
 
     /// The name under which a variable is shared with the command, if it is.

@@ -7,7 +7,7 @@ use imbl::ordmap::DiffItem;
 
 use super::disk::Kind;
 use super::mark::UnknownId;
-use super::path::{AbsPath, Flavor};
+use super::path::{AbsPath, Flavor, folded_name};
 
 /// Where something came from, which decides what deleting it would cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,6 +118,8 @@ pub struct Backup {
 pub struct Overlay {
     /// By folded path.
     slots: OrdMap<AbsPath, Rc<Slot>>,
+    /// The slots whose last name changes when it is folded, by their path with that name folded.
+    spellings: OrdMap<AbsPath, AbsPath>,
     /// A program that is not modelled has run, so what seems absent may be there by now.
     pub disturbed: bool,
     /// Where folders went, so that a shell standing in one can go along.
@@ -145,6 +147,17 @@ impl Overlay {
         if self.slots.is_empty() { None } else { self.slots.get(&path.folded(flavor)).map(Rc::as_ref) }
     }
 
+    /// A slot in the same folder whose name differs only in case, or in how its letters are composed.
+    pub fn other_spelling(&self, path: &AbsPath) -> Option<&Slot> {
+        if self.slots.is_empty() {
+            return None;
+        }
+        let folded = with_folded_name(path);
+        let spelled =
+            self.spellings.get(folded.as_ref().unwrap_or(path)).and_then(|other| self.slots.get(other));
+        spelled.or_else(|| self.slots.get(folded.as_ref()?)).map(Rc::as_ref)
+    }
+
     /// Every slot strictly inside a folder, each folder before its contents.
     pub fn slots_below(&self, folder: &AbsPath, flavor: Flavor) -> impl Iterator<Item = &Slot> {
         let key = folder.folded(flavor);
@@ -154,6 +167,9 @@ impl Overlay {
 
     /// Says what is at a path, and leaves what is recorded below it.
     pub fn set(&mut self, path: &AbsPath, flavor: Flavor, possibilities: Vec<Possibility>) {
+        if let Some(folded) = with_folded_name(path).filter(|_| flavor == Flavor::Posix) {
+            self.spellings.insert(folded, path.clone());
+        }
         self.slots.insert(path.folded(flavor), Rc::new(Slot { path: path.clone(), possibilities }));
     }
 
@@ -208,6 +224,7 @@ impl Overlay {
             })
             .collect();
         for (key, slot) in changes {
+            self.spellings.extend(with_folded_name(&slot.path).map(|folded| (folded, slot.path.clone())));
             self.slots.insert(key, Rc::new(slot));
         }
         if !self.moved_folders.ptr_eq(&other.moved_folders) {
@@ -242,6 +259,14 @@ impl Overlay {
             }
         }
     }
+}
+
+/// `None` if that changes nothing.
+fn with_folded_name(path: &AbsPath) -> Option<AbsPath> {
+    let name =
+        path.name().filter(|name| name.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()))?;
+    let folded = Some(folded_name(name)).filter(|folded| folded != name)?;
+    Some(path.parent()?.join(&folded))
 }
 
 /// Past a few versions of one file, its text is given up, so that a loop that appends comes to rest.

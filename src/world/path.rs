@@ -23,6 +23,11 @@ impl Flavor {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct AbsPath(Arc<str>);
 
+/// One spelling for the names that a Mac's volume takes to be the same: in either case, and composed or not.
+pub fn folded_name(name: &str) -> String {
+    gix_utils::str::precompose(name.into()).to_lowercase()
+}
+
 impl AbsPath {
     pub fn posix_root() -> Self {
         Self("/".into())

@@ -12,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::disk::Kind;
 use super::path::{AbsPath, Flavor};
 use super::{World, mark};
+use crate::world::environment::Tools;
 
 #[derive(Clone)]
 struct Rule {
@@ -222,5 +223,5 @@ fn comparable_path(world: &World, path: &AbsPath) -> AbsPath {
 }
 
 fn ignores_case(world: &World) -> bool {
-    world.flavor() == Flavor::Windows || world.environment.has_bsd_tools
+    world.flavor() == Flavor::Windows || world.environment.tools == Tools::Bsd
 }

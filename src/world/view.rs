@@ -182,7 +182,15 @@ impl<'a> View<'a> {
     fn named(&self, folder: &Entry, name: &str) -> Found {
         let path = folder.path.join(name);
         let Some(slot) = self.overlay.slot(&path, self.world.flavor()) else {
-            return self.inherited(folder, name, path);
+            // On a Mac, `mv a Old.txt && rm old.txt` deletes `a`.
+            let other = self.overlay.other_spelling(&path).filter(|_| self.world.flavor() == Flavor::Posix);
+            return match other
+                .and_then(|slot| slot.path.name())
+                .filter(|_| self.world.ignores_case(&folder.path))
+            {
+                Some(other) => self.named(folder, other),
+                None => self.inherited(folder, name, path),
+            };
         };
         let mut found = Found::default();
         for possibility in &slot.possibilities {

@@ -20,7 +20,7 @@ enum Destination {
     File {
         path: String,
         is_idle: bool,
-        /// `None` if it is appended to.
+        /// `None` if it is appended to, or stays a replacement whatever is written.
         emptied: Option<Emptied>,
     },
 }
@@ -50,6 +50,9 @@ impl Interpreter<'_> {
             if plumbing.status == Status::Failure {
                 return Flow::new(state, Status::Failure);
             }
+        }
+        if let (Destination::File { emptied, .. }, true) = (&mut plumbing.output, prints_a_listing(command)) {
+            *emptied = None;
         }
         let refused = plumbing.status.may_fail().then(|| state.clone());
         let outer_input =
@@ -205,4 +208,11 @@ impl Interpreter<'_> {
 fn is_bare_exec(command: &Command) -> bool {
     let CommandKind::Simple(simple) = &command.kind else { return false };
     matches!(simple.arguments.as_slice(), [Argument::Word(word)] if word.as_bare() == Some("exec"))
+}
+
+/// What these print is known text, which would otherwise pass for text that the agent wrote.
+fn prints_a_listing(command: &Command) -> bool {
+    let CommandKind::Simple(simple) = &command.kind else { return false };
+    let Some(Argument::Word(name)) = simple.arguments.first() else { return false };
+    matches!(name.as_bare(), Some("ls" | "find" | "fd" | "seq"))
 }

@@ -4,6 +4,7 @@ use crate::effect::{Exit, Status, Stream};
 use crate::machine::{Located, Process};
 use crate::programs::options::{Parsed, Syntax};
 use crate::world::disk::Kind;
+use crate::world::environment::Tools;
 use crate::world::mark::Marked;
 use crate::world::path::Flavor;
 use crate::world::view::Follow;
@@ -75,6 +76,8 @@ pub fn realpath(process: &mut Process, arguments: &[String]) -> Exit {
             _ if parsed.has("m", "canonicalize-missing") => Status::Success,
             _ if parsed.has("e", "canonicalize-existing") => process.exists(path),
             Located::Found(found) if found.may_be_cut_off => process.exists(path),
+            // BSD's needs the last name to exist too.
+            _ if process.analysis.environment.tools == Tools::Bsd => process.exists(path).or(Status::Either),
             _ => Status::Success,
         };
         // Printing nothing is how `rm -rf "$(realpath x)"/*` comes to mean the root.

@@ -4,6 +4,7 @@ use crate::effect::{Exit, Status, Stream};
 use crate::machine::Process;
 use crate::programs::escapes::{self, Escapes};
 use crate::programs::options::Syntax;
+use crate::world::environment::Tools;
 use crate::world::glob::MAX_PATHS;
 use crate::world::mark::Hole;
 
@@ -69,7 +70,7 @@ pub fn date(process: &mut Process, arguments: &[String]) -> Exit {
     };
     // With the other system's options it prints nothing, and `logs/$day` comes to mean `logs/`.
     let parsed = Syntax::new("dfrv", &["date"]).parse(arguments);
-    let is_foreign = if process.analysis.environment.has_bsd_tools {
+    let is_foreign = if process.analysis.environment.tools == Tools::Bsd {
         parsed.has("d", "date")
     } else {
         parsed.has("jv", "")

@@ -31,6 +31,9 @@ fn remove(process: &mut Process, parsed: &Parsed) -> Exit {
     for path in &parsed.operands {
         // Most `rm`s refuse `.` and `..`, but the intent is plain and not all do.
         let may_refuse = prompts || ends_in_dots(path);
+        if reach == Reach::Tree {
+            process.lose_behind_junctions(path);
+        }
         let deleted = process.maybe_if(may_refuse, |process| process.delete(path, reach));
         if deleted.is_none() && parsed.operands.len() > 1 {
             process.delete_as_if_first(&mut before, path, reach);

@@ -1,6 +1,6 @@
 //! The core utilities.
 
-use super::{condition, files, filters, ls, paths, print, printf, rm, split, wipe};
+use super::{bsd, condition, files, filters, ls, paths, print, printf, rm, split, wipe};
 use crate::effect::Conduct::{Changes, Looks, Unknown};
 use crate::effect::Status;
 use crate::programs::conduct::Rule::{By, LooksUnless, LooksWithin};
@@ -12,17 +12,20 @@ use crate::programs::registry::{Program, program};
 
 pub const ROWS: &[Program] = &[
     // They change files.
-    program("cp gcp").acts(files::cp).does(Changes),
-    program("mv gmv").acts(files::mv).does(Changes),
-    program("install").acts(files::install).does(Changes),
-    program("ln").acts(files::ln).does(Changes),
-    program("mkdir").acts(files::mkdir).does(Changes),
-    program("mktemp").acts(paths::mktemp).does(Changes),
-    program("touch").acts(files::touch).does(Changes),
+    program("gcp").acts(files::cp).does(Changes),
+    program("cp").acts(bsd::cp).does(Changes),
+    program("gmv").acts(files::mv).does(Changes),
+    program("mv").acts(|process, words| bsd::MV.run(process, words, files::mv)).does(Changes),
+    program("install").acts(|process, words| bsd::INSTALL.run(process, words, files::install)).does(Changes),
+    program("ln").acts(|process, words| bsd::LN.run(process, words, files::ln)).does(Changes),
+    program("mkdir").acts(|process, words| bsd::MKDIR.run(process, words, files::mkdir)).does(Changes),
+    program("mktemp").acts(|process, words| bsd::MKTEMP.run(process, words, paths::mktemp)).does(Changes),
+    program("touch").acts(|process, words| bsd::TOUCH.run(process, words, files::touch)).does(Changes),
     program("tee").acts(files::tee).does_by(LooksWithin { flags: "-a -i -p", valued: "", operands: 0 }),
     program("sponge").acts(files::sponge).does(Changes),
-    program("rm grm srm").acts(rm::rm).does(Changes).deletes(),
-    program("rmdir").acts(rm::rmdir).does(Changes).deletes(),
+    program("grm srm").acts(rm::rm).does(Changes).deletes(),
+    program("rm").acts(|process, words| bsd::RM.run(process, words, rm::rm)).does(Changes).deletes(),
+    program("rmdir").acts(|process, words| bsd::RMDIR.run(process, words, rm::rmdir)).does(Changes).deletes(),
     program("unlink").acts(rm::unlink).does(Changes).deletes(),
     program("shred gshred").acts(wipe::shred).does(Changes).deletes(),
     program("truncate").acts(wipe::truncate).does(Changes).deletes(),
@@ -63,12 +66,12 @@ pub const ROWS: &[Program] = &[
         operands: 1,
     }),
     // They print.
-    program("basename").prints(paths::basename),
+    program("basename").prints(|process, words| bsd::BASENAME.run(process, words, paths::basename)),
     program("cygpath").prints(paths::cygpath),
-    program("dirname").prints(paths::dirname),
+    program("dirname").prints(|process, words| bsd::DIRNAME.run(process, words, paths::dirname)),
     program("pwd").prints(paths::pwd),
-    program("readlink").prints(paths::readlink),
-    program("realpath").prints(paths::realpath),
+    program("readlink").prints(|process, words| bsd::READLINK.run(process, words, paths::readlink)),
+    program("realpath").prints(|process, words| bsd::REALPATH.run(process, words, paths::realpath)),
     program("ls").prints(ls::ls),
     program("date").prints(print::date).does_by(By(text::date)),
     program("echo").prints(print::echo),

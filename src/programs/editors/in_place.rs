@@ -5,6 +5,7 @@ use crate::machine::{Destination, Located, Process, Transfer};
 use crate::programs::file_use::{filter, has_word, operands, output};
 use crate::programs::options::Syntax;
 use crate::world::disk::Kind;
+use crate::world::environment::Tools;
 use crate::world::view::Follow;
 
 /// Edits each file, after copying it to its name with `backup` added, if that is given.
@@ -28,7 +29,7 @@ pub fn edit_all(process: &mut Process, files: &[&str], backup: Option<&str>) {
 pub fn sed(process: &mut Process, arguments: &[String]) {
     // BSD's `-i` takes the next word as its suffix, where GNU's takes only one that is attached.
     let (valued, attached) =
-        if process.analysis.environment.has_bsd_tools { ("efiI", "") } else { ("efl", "i") };
+        if process.analysis.environment.tools == Tools::Bsd { ("efiI", "") } else { ("efl", "i") };
     let syntax = Syntax { attached, ..Syntax::new(valued, &["expression", "file", "line-length"]) };
     let parsed = syntax.parse(arguments);
     let has_script = parsed.has("e", "expression") || parsed.has("f", "file");

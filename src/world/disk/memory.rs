@@ -43,6 +43,17 @@ impl MemoryDisk {
         self.add(path, Node::Link(target.to_owned()));
     }
 
+    /// The same files on a volume like a Mac's.
+    #[cfg(test)]
+    pub fn ignoring_case(self) -> Self {
+        let flavor = Flavor::Windows;
+        Self {
+            flavor,
+            nodes: self.nodes.into_iter().map(|(path, node)| (path.folded(flavor), node)).collect(),
+            ..self
+        }
+    }
+
     /// Makes a folder the root of another volume.
     #[cfg(test)]
     pub fn add_mount(&mut self, path: &AbsPath) {

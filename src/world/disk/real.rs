@@ -1,18 +1,21 @@
 //! This machine's file system.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 use std::{fs, io};
 
 use super::{Access, Child, ChildVisitor, Children, Disk, Kind, Meta};
 use crate::world::mark;
-use crate::world::path::{AbsPath, Flavor};
+use crate::world::path::{AbsPath, Flavor, folded_name};
 
 #[derive(Default)]
 pub struct RealDisk {
     /// Volumes that were found to tell names apart by case.
     case_sensitive: RefCell<Vec<u64>>,
+    /// The names in each folder, by their folded form. Listing the folder anew for each of its files is quadratic.
+    listings: RefCell<HashMap<AbsPath, HashMap<String, Vec<String>>>>,
 }
 
 impl Disk for RealDisk {
@@ -113,10 +116,16 @@ impl RealDisk {
     }
 
     fn listed_name(&self, folder: &AbsPath, name: &str) -> Option<String> {
-        let lowered = name.to_lowercase();
-        let names = self.list(folder).ok()?.flatten().map(|child| child.name);
-        let alike: Vec<String> = names.filter(|listed| listed.to_lowercase() == lowered).collect();
-        if alike.iter().any(|listed| listed == name) { None } else { alike.into_iter().next() }
+        let mut listings = self.listings.borrow_mut();
+        let listing = listings.entry(folder.clone()).or_insert_with(|| {
+            let mut names: HashMap<String, Vec<String>> = HashMap::new();
+            for child in self.list(folder).into_iter().flatten().flatten() {
+                names.entry(folded_name(&child.name)).or_default().push(child.name);
+            }
+            names
+        });
+        let alike = listing.get(&folded_name(name))?;
+        if alike.iter().any(|listed| listed == name) { None } else { alike.first().cloned() }
     }
 }
 
@@ -186,4 +195,23 @@ fn with_inode(meta: Meta, metadata: &fs::Metadata) -> Meta {
 #[cfg(not(unix))]
 fn with_inode(meta: Meta, _: &fs::Metadata) -> Meta {
     meta
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_is_listed_once_to_find_how_its_names_are_spelled() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = AbsPath::from_native(scratch.path()).unwrap();
+        for name in ["Notes.txt", "Cafe\u{301}"] {
+            fs::write(scratch.path().join(name), "").unwrap();
+        }
+        let disk = RealDisk::default();
+        assert_eq!(disk.listed_name(&folder, "Notes.txt"), None);
+        scratch.close().unwrap();
+        assert_eq!(disk.listed_name(&folder, "notes.TXT").as_deref(), Some("Notes.txt"));
+        assert_eq!(disk.listed_name(&folder, "caf\u{e9}").as_deref(), Some("Cafe\u{301}"));
+    }
 }

@@ -10,7 +10,7 @@ use gix_glob::pattern::Case;
 use super::config::{self, Config};
 use super::{GitError, Result, once, optional, read, stat};
 use crate::world::disk::{Disk, Kind};
-use crate::world::environment::Environment;
+use crate::world::environment::{Environment, Tools};
 use crate::world::mark;
 use crate::world::path::{AbsPath, Flavor};
 
@@ -25,6 +25,13 @@ pub struct Layout {
     /// The command line named the work tree, which overrides the settings.
     root_was_chosen: bool,
     config: OnceCell<Result<Config>>,
+}
+
+pub fn precomposed(name: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(name).map(|name| gix_utils::str::precompose(name.into())) {
+        Ok(Cow::Owned(composed)) => composed.into_bytes().into(),
+        _ => name.into(),
+    }
 }
 
 impl Layout {
@@ -129,7 +136,15 @@ impl Layout {
 
     /// The name that git has for a path: relative to the root, which is itself empty.
     pub fn name_of<'a>(&self, path: &'a AbsPath) -> Result<Cow<'a, [u8]>> {
-        path.below(&self.root).map(mark::to_bytes).ok_or_else(|| GitError::Outside(path.clone()))
+        let name = path.below(&self.root).ok_or_else(|| GitError::Outside(path.clone()))?;
+        let name = mark::to_bytes(name);
+        Ok(if !name.is_ascii() && self.precomposes() { precomposed(&name).into_owned().into() } else { name })
+    }
+
+    /// On a Mac, git records `é` as one character even where the volume has it as `e` and an accent.
+    pub fn precomposes(&self) -> bool {
+        self.environment.tools == Tools::Bsd
+            && self.config().is_ok_and(|config| config.flag("core.precomposeunicode") == Some(true))
     }
 
     pub fn path_of(&self, name: &[u8]) -> AbsPath {

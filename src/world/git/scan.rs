@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use super::index::Index;
-use super::layout::{Layout, child, folders_above, parent};
+use super::layout::{Layout, child, folders_above, parent, precomposed};
 use super::listing::{Listing, ListingBuilder};
 use crate::world::disk::{self, Disk, Kind};
 use crate::world::path::AbsPath;
@@ -54,12 +54,21 @@ struct Job<'a> {
     deadline: Instant,
     folders: Vec<&'a [u8]>,
     next_folder: AtomicUsize,
+    precomposes: bool,
 }
 
 impl Scan {
     pub(super) fn run(layout: &Layout, index: &Index, look: Look, deadline: Instant) -> Self {
         let (folders, next_folder) = (folders_of(index), AtomicUsize::new(0));
-        let job = &Job { index, root: &layout.root, look, deadline, folders, next_folder };
+        let job = &Job {
+            index,
+            root: &layout.root,
+            look,
+            deadline,
+            folders,
+            next_folder,
+            precomposes: layout.precomposes(),
+        };
         let shares = std::thread::scope(|scope| {
             let disks = (1..thread_count(index)).filter_map(|_| layout.disk.for_another_thread());
             let start = |disk: Box<dyn Disk + Send>| {
@@ -137,7 +146,7 @@ impl Job<'_> {
         let folder_len = name.len();
         disk.visit_children(&self.root.join(&mark::from_bytes(folder)), &mut |last_name, kind, meta| {
             name.truncate(folder_len);
-            name.extend_from_slice(last_name);
+            name.extend_from_slice(&if self.precomposes { precomposed(last_name) } else { last_name.into() });
             match entries.find_among(inside.clone(), &name) {
                 Some((position, entry)) if entry.is_folder() == (kind == Kind::Folder) => {
                     if self.look == Look::AtFiles

@@ -576,3 +576,23 @@ fn a_file_has_a_staged_and_a_committed_version() {
         [[None, None], [None, None], [None, None]]
     );
 }
+
+/// Linux keeps the two spellings apart, so the decomposed file stands in for a Mac's volume.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_decomposed_name_is_the_one_that_git_composed() {
+    let (composed, decomposed) = ("caf\u{e9}", "cafe\u{301}");
+    let scratch = Scratch::with_commit(&[composed]);
+    std::fs::rename(scratch.native(composed), scratch.native(decomposed)).unwrap();
+    let file = scratch.path(decomposed);
+    let state = || {
+        let mut environment = scratch.environment();
+        environment.tools = crate::world::environment::Tools::Bsd;
+        let git = crate::world::git::Git::new(Rc::new(RealDisk::default()), &environment);
+        let status = git.repository_at(&scratch.project).unwrap().unwrap().status(&file).unwrap();
+        status.of(&file, &RealDisk::default().stat(&file).unwrap())
+    };
+    assert_eq!(state(), FileState::New);
+    scratch.git("config core.precomposeunicode true");
+    assert_eq!(state(), FileState::Committed);
+}

@@ -62,6 +62,7 @@ fn is_link(process: &Process, path: &str) -> bool {
 }
 
 fn delete_tree(process: &mut Process, path: &str, on_windows: bool) {
+    process.lose_behind_junctions(path);
     // 5.1 empties the folder behind a link before it removes the link.
     if on_windows && is_link(process, path) {
         for child in
