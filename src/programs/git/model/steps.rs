@@ -28,8 +28,14 @@ pub(super) type Wanted = Vec<(Rc<str>, Option<Body>)>;
 impl Model<'_> {
     pub(super) fn apply(&mut self, action: &Action) -> Result<()> {
         self.in_time()?;
-        self.move_files(action)?;
-        self.references.apply(action).map(drop)
+        let is_taken = match action {
+            Action::Switch { target, force: false, .. } => self.switch(target)?,
+            Action::Reset { target, depth: Depth::Keep } => {
+                self.switch(target)? && self.reset(HEAD, Depth::Mixed).map(|()| true)?
+            }
+            _ => self.move_files(action).map(|()| true)?,
+        };
+        if is_taken { self.references.apply(action).map(drop) } else { Ok(()) }
     }
 
     fn move_files(&mut self, action: &Action) -> Result<()> {
@@ -41,13 +47,8 @@ impl Model<'_> {
             Action::Add { paths, untracked, only_names } => self.add(paths, *untracked, *only_names),
             Action::Commit { only, .. } => self.commit(only.as_ref()),
             Action::Rename { from, to } => self.rename(from, to),
-            Action::Switch { target, force: false, .. } => self.switch(target).map(drop),
-            Action::Reset { target, depth: Depth::Keep } => match self.switch(target)? {
-                true => self.reset(HEAD, Depth::Mixed),
-                false => Ok(()),
-            },
             Action::Reset { target, depth } => self.reset(target, *depth),
-            Action::Switch { target, force: true, .. } => self.reset(target, Depth::Hard),
+            Action::Switch { target, .. } => self.reset(target, Depth::Hard),
             Action::Restore(restore) => self.restore(restore),
             Action::Remove(remove) => self.remove(remove),
             Action::Clean(clean) => self.clean(clean),
@@ -135,7 +136,9 @@ impl Model<'_> {
         if depth == Depth::Merge {
             // Git would refuse at one of these. In case it does not see them as we do, the others still count.
             let is_in_conflict = |name| self.held(name).is_some_and(|file| file.flag == Flag::Conflicted);
-            let stays = |name| !is_in_conflict(name) && self.has_unsaved_work(name) && self.is_modified(name);
+            let has_unstaged_work =
+                |name| self.is_modified(name) && !self.is_missing(name) && self.has_unsaved_work(name);
+            let stays = |name| !is_in_conflict(name) && has_unstaged_work(name);
             wanted = wanted.iter().filter(|(name, _)| !stays(name)).cloned().collect();
             self.overwrite_ignored(&wanted)?;
             let outcome = std::mem::take(&mut self.outcome);
