@@ -12,6 +12,5 @@ pub(super) const ROWS: &[Program] = &[
     program("xfreerdp signtool").secrets("/p"),
     program("useradd usermod").secrets("-p"),
     program("security").secrets("-w -p"),
-    program("rar").secrets("-p -hp"),
     program("cmdkey").secrets("/pass"),
 ];

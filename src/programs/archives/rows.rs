@@ -16,7 +16,7 @@ pub const ROWS: &[Program] = &[
     program("tar gtar bsdtar").acts(tar::tar).does_by(By(text::tar)).deletes_with("--remove-files"),
     program("unzip").files(FileUse::By(zip::unzip)).does_by(LooksWith("-l -p -t -v")).secrets("-P"),
     program("zip").acts(zip::zip).does(Changes).secrets("-P --password"),
-    program("7z 7za 7zr 7zz rar").acts(zip::seven_zip).does(Changes).secrets("-p"),
+    program("7z 7za 7zr 7zz rar").acts(zip::seven_zip).does(Changes).secrets("-p -hp"),
     program("cpio").files(FileUse::By(zip::cpio)).does(Changes),
     program("jar").files(FileUse::By(zip::jar)),
     program("unrar unar pax").files(FileUse::By(zip::unpack_unseen)),
