@@ -6,6 +6,7 @@ pub mod code;
 mod conduct;
 pub mod delete;
 pub mod gather;
+pub mod guest;
 pub mod journal;
 mod junctions;
 pub mod locate;
@@ -21,7 +22,6 @@ mod variables;
 mod write;
 
 pub use analysis::Analysis;
-pub use conduct::is_disk;
 pub use locate::{Globbed, Located};
 pub use name::program_name;
 pub use overwrite::Emptied;

@@ -10,6 +10,7 @@ pub mod escapes;
 pub mod options;
 mod registry;
 mod spawn;
+mod verbs;
 
 // The families.
 mod archives;

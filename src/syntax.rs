@@ -6,6 +6,7 @@ pub mod cmd;
 pub mod grammar;
 pub mod inline;
 pub mod powershell;
+pub mod sql;
 
 use serde::{Deserialize, Serialize};
 

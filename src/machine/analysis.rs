@@ -8,12 +8,14 @@ mod unknowns;
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use self::budget::{Budget, FULL, GLANCE, Limits};
 use self::choices::Choices;
 use self::conduct::Statements;
 use self::survivors::Survivors;
 use self::unknowns::Registry;
+use super::guest::Guest;
 use crate::effect::{
     Conduct, Effect, EffectKind, Findings, Join, Parser, Site, SourceKind, Status, delete_word,
 };
@@ -26,6 +28,8 @@ pub struct Analysis<'w> {
     pub environment: &'w Environment,
     world: Option<&'w World>,
     statements: Statements,
+    /// The container or other machine in which the present step runs.
+    guest: RefCell<Option<Rc<Guest>>>,
     findings: RefCell<Findings>,
     registry: Registry,
     choices: RefCell<Choices>,
@@ -48,6 +52,7 @@ impl<'w> Analysis<'w> {
             environment,
             world,
             statements: Statements::default(),
+            guest: RefCell::default(),
             findings: RefCell::new(Findings::new()),
             registry: Registry::default(),
             choices: RefCell::default(),
@@ -78,7 +83,21 @@ impl<'w> Analysis<'w> {
         self.world
     }
 
-    pub fn record(&self, site: &Site, kind: EffectKind) {
+    pub fn guest(&self) -> Option<Rc<Guest>> {
+        self.guest.borrow().clone()
+    }
+
+    pub(super) fn with_guest<R>(&self, guest: Rc<Guest>, inside: impl FnOnce() -> R) -> R {
+        let outer = self.guest.replace(Some(guest));
+        let result = inside();
+        self.guest.replace(outer);
+        result
+    }
+
+    pub fn record(&self, site: &Site, mut kind: EffectKind) {
+        if let Some(guest) = self.guest() {
+            kind = guest.seen_from_outside(kind);
+        }
         self.statements.count_one();
         if kind == EffectKind::Does(Conduct::Looks) || self.is_a_repeat(site, &kind) {
             return;

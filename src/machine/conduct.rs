@@ -14,7 +14,7 @@ const DISKS: [&str; 11] =
     ["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/"];
 
 /// Is this the device of a disk or a partition?
-pub fn is_disk(path: &str) -> bool {
+fn is_disk(path: &str) -> bool {
     let on_unix = |device: &str| DISKS.iter().any(|disk| device.starts_with(disk));
     let on_windows = |device: &str| device.to_ascii_lowercase().starts_with("physicaldrive");
     path.strip_prefix("/dev/").is_some_and(on_unix) || path.strip_prefix(r"\\.\").is_some_and(on_windows)
@@ -86,6 +86,10 @@ impl Process<'_> {
             Some(Mark::Unknown(id)) => self.analysis.spelling(id).unwrap_or_else(|| "*".into()),
             Some(_) => "*".into(),
             None => c.to_string(),
+        };
+        let path = match self.analysis.guest().and_then(|_| self.spell(path).lexical()) {
+            Some(mounted) => &self.show(&mounted),
+            None => path,
         };
         let starred = |text: &str| {
             if text.marks().next().is_some() {

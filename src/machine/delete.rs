@@ -10,6 +10,7 @@ use crate::world::view::{Entry, Follow, Found};
 impl Process<'_> {
     /// Deletes what a path names. A link is removed, not followed. `None` if nothing is there.
     pub fn delete(&mut self, path: &str, reach: Reach) -> Option<Status> {
+        self.delete_in_guest(path, reach);
         // However it is aimed, removing empty folders loses nothing.
         let Some(found) = self.aim(path, Follow::Never, reach != Reach::EmptyFolders) else {
             return Some(Status::Either);

@@ -28,7 +28,11 @@ pub enum Globbed {
 
 impl Process<'_> {
     pub fn spell(&self, path: &str) -> Spelled {
-        spelling::read(path, &self.context.directory, self.context.style, self.analysis.environment)
+        let (directory, environment) = (&self.context.directory, self.analysis.environment);
+        match self.analysis.guest() {
+            Some(guest) => guest.spell(path, directory, environment),
+            None => spelling::read(path, directory, self.context.style, environment),
+        }
     }
 
     /// A trailing slash follows a link and insists on a folder, as it does for the Unix tools.

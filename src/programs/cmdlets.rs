@@ -2,6 +2,7 @@
 
 use super::conduct::{is_among, network};
 use crate::effect::Conduct::{self, Changes, Destroys, Looks, Sends, Tests, Unknown};
+use crate::effect::ResourceKind;
 use crate::world::mark::Marked;
 
 /// A verb is no promise: `Get-WindowsUpdate -Install` installs. Those that run code are here because that code
@@ -30,8 +31,28 @@ const CMDLETS: &[(Conduct, &str)] = &[
     (Changes, CHANGERS),
     (Tests, "invoke-pester"),
     (Sends, "publish-module publish-psresource publish-script send-mailmessage"),
-    (Destroys, "clear-disk clear-eventlog clear-recyclebin format-volume remove-localuser remove-partition"),
+    (Destroys, "clear-eventlog clear-recyclebin remove-localuser"),
 ];
+
+const DESTROYERS: &[(ResourceKind, &str)] = &[
+    (ResourceKind::Disk, "clear-disk format-volume remove-partition remove-virtualdisk remove-storagepool"),
+    (
+        ResourceKind::Database,
+        "remove-azsqldatabase remove-azsqlserver remove-azcosmosdbaccount remove-dbadatabase remove-ddbtable remove-rdsdbinstance",
+    ),
+    (
+        ResourceKind::Storage,
+        "remove-azstorageaccount remove-azstoragecontainer remove-azstorageshare remove-s3bucket",
+    ),
+    (ResourceKind::Volume, "remove-azdisk remove-ec2volume"),
+    (ResourceKind::Cluster, "remove-azakscluster remove-ekscluster"),
+    (ResourceKind::Infrastructure, "remove-azresourcegroup remove-azvm remove-cfnstack remove-ec2instance"),
+];
+
+/// What a cmdlet destroys, unless it is given `-WhatIf`.
+pub fn destroys(name: &str) -> Option<ResourceKind> {
+    DESTROYERS.iter().find(|(_, names)| is_among(names, name)).map(|(kind, _)| *kind)
+}
 
 /// `None` if the name is not a known cmdlet's.
 pub fn conduct(name: &str, arguments: impl FnOnce() -> Vec<String>, is_fed: bool) -> Option<Conduct> {
@@ -40,6 +61,17 @@ pub fn conduct(name: &str, arguments: impl FnOnce() -> Vec<String>, is_fed: bool
         "resolve-dnsname" | "test-connection" | "test-netconnection" => network::fetching(&arguments()),
         _ => CMDLETS.iter().find(|(_, names)| is_among(names, name))?.0,
     })
+}
+
+/// The command line of `sqlcmd` that does what `Invoke-Sqlcmd` does with these arguments.
+pub fn as_sqlcmd(arguments: &[String]) -> Vec<String> {
+    let first = arguments.first().filter(|word| !word.starts_with('-')).map(|query| ["-Q", query]);
+    let named = arguments.windows(2).filter_map(|pair| match pair {
+        [name, query] if name.eq_ignore_ascii_case("-query") => Some(["-Q", query]),
+        [name, file] if name.eq_ignore_ascii_case("-inputfile") => Some(["-i", file]),
+        _ => None,
+    });
+    ["sqlcmd"].into_iter().chain(first.into_iter().chain(named).flatten()).map(str::to_owned).collect()
 }
 
 /// What is piped in becomes the body.

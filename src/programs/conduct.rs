@@ -6,6 +6,5 @@ pub mod network;
 pub mod project;
 mod rule;
 pub mod text;
-pub mod verbs;
 
-pub use self::rule::{Reading, Rule, is_among};
+pub use self::rule::{Reading, Rule, Target, has_option, is_among};

@@ -24,7 +24,6 @@ pub(super) const ROWS: &[Program] = &[
     program("convert magick wkhtmltopdf pdfunite qpdf sox rst2html").files(By(last_operand)),
     program("pdftotext").files(By(second_operand)),
     program("pg_dump pg_dumpall").files(Outputs("-f --file")),
-    program("sqlite3").files(By(sqlite_outputs)),
     program("ffmpeg").files(By(ffmpeg)),
     program("gpg gpg2").files(By(gpg)).secrets("--passphrase"),
     program("ssh-keygen").files(By(ssh_keygen)).does(Changes).secrets("-N -P"),
@@ -119,23 +118,5 @@ fn ssh_keygen(process: &mut Process, arguments: &[String]) {
             output::replace(process, path);
         }
         output::replace(process, &format!("{path}.pub"));
-    }
-}
-
-/// The dot commands of `sqlite3` that write a file, among its arguments or on its input.
-pub fn sqlite_outputs(process: &mut Process, arguments: &[String]) {
-    let input = process.context.input.clone().unwrap_or_default();
-    for line in arguments.iter().map(String::as_str).chain([&*input.text]).flat_map(str::lines) {
-        let Some((".output" | ".once" | ".backup" | ".save" | ".o" | ".out", rest)) =
-            line.trim().split_once(' ')
-        else {
-            continue;
-        };
-        let path = shlex::split(rest).and_then(|mut words| words.pop());
-        if let Some(path) =
-            path.filter(|path| path != "stdout" && !rest.contains('|') && !path.starts_with('-'))
-        {
-            output::replace(process, &path);
-        }
     }
 }

@@ -15,13 +15,26 @@ pub struct Syntax {
     pub long_flags: Option<&'static [&'static str]>,
     /// Set by `negatable`.
     pub negatable: bool,
+    /// Set by `valued_except`.
+    pub others_take_value: bool,
+    /// Set by `single_dash`.
+    pub single_dash: bool,
 }
 
 impl Syntax {
     pub const FLAGS: Self = Self::new("", &[]);
 
     pub const fn new(short: &'static str, long: &'static [&'static str]) -> Self {
-        Self { short, attached: "", long, stop_at_operand: false, long_flags: None, negatable: false }
+        Self {
+            short,
+            attached: "",
+            long,
+            stop_at_operand: false,
+            long_flags: None,
+            negatable: false,
+            others_take_value: false,
+            single_dash: false,
+        }
     }
 
     pub const fn up_to_operand(self) -> Self {
@@ -40,12 +53,23 @@ impl Syntax {
         Self { negatable: true, ..self }
     }
 
+    /// Every long name takes a value, except these. For programs with a hundred options, such as `docker run`.
+    pub const fn valued_except(self, flags: &'static [&'static str]) -> Self {
+        Self { long_flags: Some(flags), others_take_value: true, ..self }
+    }
+
+    /// `-destroy` is a long name, not seven letters, as in Go's programs.
+    pub const fn single_dash(self) -> Self {
+        Self { single_dash: true, ..self }
+    }
+
     fn is_full_name(&self, name: &str) -> bool {
         self.long.contains(&name) || self.long_flags.is_some_and(|flags| flags.contains(&name))
     }
 
     fn takes_value(&self, name: &str) -> bool {
         match self.long_flags {
+            Some(flags) if self.others_take_value => !flags.contains(&name),
             Some(_) if !self.is_full_name(name) => self.long.iter().any(|long| long.starts_with(name)),
             _ => self.long.contains(&name),
         }
@@ -73,7 +97,10 @@ impl Syntax {
             parsed.rest = rest.as_slice();
             let Some(argument) = rest.next() else { return parsed };
             let mut next = || rest.next().map(String::as_str);
-            match (argument.strip_prefix("--"), argument.strip_prefix('-')) {
+            let letters = argument.strip_prefix('-');
+            let long =
+                argument.strip_prefix("--").or(letters.filter(|name| self.single_dash && name.len() > 1));
+            match (long, letters) {
                 (Some(""), _) => break,
                 (Some(long), _) => parsed.options.push(match long.split_once('=') {
                     Some((name, value)) => (Name::Long(name), Some(value)),
@@ -114,6 +141,14 @@ pub enum Name<'a> {
 }
 
 impl Name<'_> {
+    /// Is it one of these options, which are as one types them: `-f --file`?
+    pub fn is_among(self, options: &str) -> bool {
+        options.split_ascii_whitespace().any(|option| match (self, option.strip_prefix("--")) {
+            (Self::Long(name), long) => long == Some(name),
+            (Self::Short(letter), long) => long.is_none() && option.ends_with(letter),
+        })
+    }
+
     /// Is it one of these letters, or this long name or an abbreviation of it?
     pub fn is(self, letters: &str, long: &str) -> bool {
         match self {
@@ -158,6 +193,26 @@ impl<'a> Parsed<'a> {
     /// The last one given.
     pub fn value(&self, letters: &str, long: &str) -> Option<&'a str> {
         self.values(letters, long).last()
+    }
+
+    /// The values of any of these options, which are as one types them: `-f --file`.
+    pub fn values_of(&self, options: &str) -> impl Iterator<Item = &'a str> {
+        self.options
+            .iter()
+            .filter(move |(name, _)| self.is_among(*name, options))
+            .filter_map(|(_, value)| *value)
+    }
+
+    /// Is one of these options given? They are as one types them.
+    pub fn has_any(&self, options: &str) -> bool {
+        self.options.iter().any(|(name, _)| self.is_among(*name, options))
+    }
+
+    /// An abbreviation counts only if the program accepts them.
+    pub fn is_among(&self, name: Name, options: &str) -> bool {
+        let abbreviates = self.syntax.long_flags.is_some() && !self.syntax.others_take_value;
+        let mut longs = options.split_ascii_whitespace().filter_map(|option| option.strip_prefix("--"));
+        name.is_among(options) || abbreviates && longs.any(|long| self.syntax.means(name, "", long))
     }
 
     /// Is every option among these?

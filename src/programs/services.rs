@@ -1,24 +1,22 @@
 //! Programs that manage what is not a file here: databases, containers, disks, clouds and other machines.
+//!
+//! No copy of such a thing can be kept, so the guard asks before one is destroyed. That is for what holds data, or
+//! many things at once. Removing one row, one object or one pod only colours the band.
 
-use super::conduct::Rule::{SendsInput, Verbs};
-use super::conduct::verbs;
-use super::registry::{Program, program};
-use crate::effect::Conduct::Destroys;
+pub mod clouds;
+pub mod clusters;
+pub mod containers;
+pub mod databases;
+pub mod disks;
+pub mod frameworks;
+pub mod infrastructure;
+pub mod platforms;
+pub mod remote;
+pub mod storage;
 
-pub(super) const ROWS: &[Program] = &[
-    program("blkdiscard dropdb dropuser lvremove mke2fs mkfs mkswap vgremove wipefs").does(Destroys),
-    program("mysql mariadb mysqldump mariadb-dump mysqladmin").secrets("-p --password"),
-    program("mongo mongosh mongodump mongorestore").secrets("-p --password"),
-    program("sqlcmd").secrets("-P"),
-    program("sshpass").secrets("-p"),
-    program("redis-cli").does_by(Verbs(&verbs::REDIS)).secrets("-a --pass"),
-    program("prisma").does_by(Verbs(&verbs::PRISMA)),
-    program("ssh").does_by(SendsInput),
-    program("gh glab").does_by(Verbs(&verbs::GH)),
-    program("docker podman").does_by(Verbs(&verbs::DOCKER)),
-    program("kubectl oc").does_by(Verbs(&verbs::KUBECTL)),
-    program("helm").does_by(Verbs(&verbs::HELM)),
-    program("terraform tofu pulumi").does_by(Verbs(&verbs::TERRAFORM)),
-    program("aws").does_by(Verbs(&verbs::AWS)),
-    program("vercel netlify fly flyctl firebase wrangler").does_by(Verbs(&verbs::HOSTING)),
-];
+mod sql;
+mod sqlite;
+mod text;
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::cmdlets;
-use super::conduct::{Reading, Rule, is_among, project};
+use super::conduct::{Reading, Rule, Target, is_among, project};
 use super::file_use;
 use super::registry::{self, Model, Program};
 use crate::effect::{Conduct, Exit, Status};
@@ -88,12 +88,27 @@ impl Process<'_> {
         let by_name =
             || cmdlets::conduct(name, || words.to_vec(), is_fed).unwrap_or_else(|| project::script(program));
         let reading = rule.map_or_else(|| Some(by_name().into()), |rule| rule.read(words, is_fed));
-        let Some(Reading { conduct, files }) = reading else { return };
+        let Some(Reading { conduct, files, target }) = reading else { return };
+        if let Some(target) = target {
+            return self.destroy_target(target, name, words);
+        }
         if conduct == Conduct::Edits && files.is_empty() {
             self.note_write(".");
         }
         files.iter().for_each(|file| self.note_write(file));
         self.does(conduct);
+    }
+
+    fn destroy_target(&self, target: Target, program: &str, words: &[String]) {
+        let is_disposable = target.disposable_with.split_once('=').is_some_and(|(name, value)| {
+            words.iter().any(|word| word == target.disposable_with)
+                || self.variable(name).as_deref() == Some(value)
+        });
+        match target.is_named {
+            _ if is_disposable => self.does(Conduct::Changes),
+            true => self.destroy(target.kind, target.name),
+            false => self.destroy(target.kind, format!("{program} {}", target.name).trim_end()),
+        }
     }
 
     /// `./ls` is not `ls`, and neither is `PATH=. ls`.

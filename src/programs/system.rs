@@ -1,10 +1,12 @@
 //! Programs that report on the machine or manage it, and readers whose output is not followed.
 
-use super::conduct::Rule::{By, LooksUnless, LooksWithin, Verbs};
-use super::conduct::{text, verbs};
+use super::conduct::Rule::{By, LooksUnless, LooksWithin};
+use super::conduct::text;
 use super::file_use::FileUse::{Filters, Outputs};
 use super::file_use::filter;
+use super::options::Syntax;
 use super::registry::{Program, program};
+use super::verbs::{Tool, does, tool};
 use crate::effect::Conduct::{Changes, Destroys, Looks};
 
 pub(super) const ROWS: &[Program] = &[
@@ -39,8 +41,8 @@ pub(super) const ROWS: &[Program] = &[
     program("kill").inert().does(Changes),
     program("killall pbcopy pkill taskkill umount").does(Changes),
     program("userdel").does(Destroys),
-    program("apt apt-get apt-cache dnf yum brew winget choco").does_by(Verbs(&verbs::SYSTEM_PACKAGES)),
-    program("systemctl").does_by(Verbs(&verbs::SYSTEMCTL)),
+    program("apt apt-get apt-cache dnf yum brew winget choco").verbs(&SYSTEM_PACKAGES),
+    program("systemctl").verbs(&SYSTEMCTL),
 ];
 
 /// No argument makes one of these write, send a file or start a program.
@@ -50,3 +52,19 @@ const READERS: &str = "apropos b2sum bc cal cksum col colrm dirs expr factor fin
     sha384sum sha512sum shasum sum sw_vers systeminfo tasklist tput tsort tty uptime \
     users vmstat w whatis where whereis who yes zcat bzcat xzcat zgrep zipinfo clear help times \
     shellcheck";
+
+const SYSTEM_PACKAGES: Tool = tool(
+    Syntax::FLAGS,
+    &[
+        does(Looks, "list|show|info|search|policy"),
+        does(Changes, "install|update|upgrade|remove|uninstall|purge"),
+    ],
+);
+
+const SYSTEMCTL: Tool = tool(
+    Syntax::FLAGS,
+    &[
+        does(Looks, "status|show|cat|is-active|is-enabled|list-units|list-unit-files|list-timers"),
+        does(Changes, "start|stop|restart|reload|enable|disable|daemon-reload"),
+    ],
+);

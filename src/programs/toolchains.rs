@@ -1,11 +1,14 @@
 //! Compilers, checkers, test runners and package managers, of which only what they do is known.
 
-use super::conduct::Rule::{By, Verbs};
-use super::conduct::{project, verbs};
-use super::editors::formatter::TOOLCHAIN;
+use super::conduct::Rule::By;
+use super::conduct::project;
+use super::editors::formatter;
 use super::file_use::FileUse::{All, Compiles, Formats, Outputs};
+use super::options::Syntax;
 use super::registry::{Program, program};
-use crate::effect::Conduct::Changes;
+use super::verbs::{Tool, destroys, destroys_unless, does, tool};
+use crate::effect::Conduct::{Changes, Edits, Looks, Sends, Tests};
+use crate::effect::ResourceKind::Database;
 
 pub(super) const ROWS: &[Program] = &[
     program("as c++ cc clang clang++ g++ gcc gfortran ghc ld nasm nvcc rustc swiftc")
@@ -20,16 +23,82 @@ pub(super) const ROWS: &[Program] = &[
     )
     .does_by(By(project::test_runner)),
     program("gotestsum prove pytest rspec tap tox unittest vitest").does_by(By(project::test_runner)),
-    program("playwright cypress coverage").does_by(Verbs(&verbs::BROWSER_TESTS)),
-    program("task rake mvn mvnw gradle gradlew gradlew.bat sbt bazel").does_by(By(project::task_runner)),
-    program("cargo").files(Formats(&TOOLCHAIN)).does_by(By(project::cargo)),
-    program("go").files(All(&[Compiles("-o"), Formats(&TOOLCHAIN)])).does_by(Verbs(&verbs::GO)),
-    program("pip pip3").does_by(Verbs(&verbs::PIP)),
+    program("playwright cypress coverage").verbs(&BROWSER_TESTS),
+    program("rake mvn mvnw gradle gradlew gradlew.bat sbt").does_by(By(project::framework_task_runner)),
+    program("task bazel").does_by(By(project::task_runner)),
+    program("cargo").files(Formats(&formatter::TOOLCHAIN)).does_by(By(project::cargo)),
+    program("go").files(All(&[Compiles("-o"), Formats(&formatter::TOOLCHAIN)])).verbs(&GO),
+    program("pip pip3").verbs(&PIP),
     program("gem composer").does_by(project::ENVIRONMENT_MANAGER),
-    program("dotnet swift mix dart flutter zig stack cabal rails meson")
-        .files(Formats(&TOOLCHAIN))
+    program("dotnet swift mix dart flutter zig stack cabal meson")
+        .files(Formats(&formatter::TOOLCHAIN))
         .does_by(project::TOOLCHAIN),
-    program("twine").does_by(Verbs(&verbs::TWINE)).secrets("-p"),
-    program("svn hg").does_by(Verbs(&verbs::SVN)),
+    program("twine").verbs(&TWINE).secrets("-p"),
+    program("svn hg").verbs(&SVN),
     program("java"),
 ];
+
+/// Even `cargo tree` may write the lock file.
+pub const CARGO: Tool = tool(
+    Syntax::new("C", &["config"]),
+    &[
+        does(Looks, "version|locate-project|search"),
+        does(Tests, "test|t|llvm-cov|tarpaulin, nextest run, insta|miri test"),
+        does(Edits, "fmt|fix"),
+        does(Sends, "publish|yank"),
+        destroys(Database, "sqlx database|db drop|reset, loco db reset|truncate"),
+        does(
+            Changes,
+            "add|b|build|c|check|clean|clippy|doc|fetch|init|install|metadata|new|remove|tree|update",
+        ),
+    ],
+);
+
+const GO: Tool = tool(
+    Syntax::new("C", &[]).single_dash(),
+    &[
+        does(Looks, "version|doc"),
+        does(Tests, "test"),
+        does(Edits, "fmt|fix|generate"),
+        does(Changes, "build|clean|env|get|install|list|mod|vet"),
+    ],
+);
+
+const PIP: Tool = tool(
+    Syntax::FLAGS,
+    &[does(Looks, "list|show|freeze|check"), does(Changes, "install|uninstall|download|wheel")],
+);
+
+pub const ENVIRONMENT_MANAGER: Tool = tool(
+    Syntax::FLAGS,
+    &[
+        does(Looks, "pip list|show|freeze, env list"),
+        does(Tests, "test, run test"),
+        does(Sends, "publish|push"),
+        does(Changes, "add|build|create|exec|init|install|lock|pip|remove|run|sync|update|venv"),
+    ],
+);
+
+/// The tools of many languages share their verbs.
+pub const TOOLCHAIN: Tool = tool(
+    Syntax::FLAGS,
+    &[
+        does(Tests, "test, build|task test"),
+        does(Edits, "format|fmt"),
+        does(Sends, "nuget push"),
+        destroys(Database, "ef database drop, ef database update 0"),
+        destroys_unless(
+            "MIX_ENV=test",
+            Database,
+            "ecto.drop|ecto.reset|ash.reset, do .. ecto.drop*|ecto.reset*, ecto.rollback --all",
+        ),
+        does(Changes, "add|build|clean|compile|restore"),
+    ],
+);
+
+const BROWSER_TESTS: Tool = tool(Syntax::FLAGS, &[does(Tests, "test|run")]);
+
+const TWINE: Tool = tool(Syntax::FLAGS, &[does(Sends, "upload")]);
+
+const SVN: Tool =
+    tool(Syntax::new("mF", &[]), &[does(Looks, "status|st|log|diff|info"), does(Sends, "push")]);

@@ -4,7 +4,7 @@ use super::command::Arg;
 use super::evaluator::Evaluator;
 use super::list::List;
 use super::value::Value;
-use crate::effect::Conduct;
+use crate::effect::{Conduct, EffectKind, Resource};
 use crate::programs::cmdlets;
 
 /// They take calculated properties, which their models skip: `Sort-Object { Set-Content a.txt x }`.
@@ -25,6 +25,18 @@ impl Evaluator<'_> {
     pub fn audit_cmdlet(&mut self, name: &str, args: &[Arg], input: Option<&List>) {
         let conduct = cmdlets::conduct(name, || self.words(args), input.is_some());
         self.analysis.note(&self.site, conduct.unwrap_or(Conduct::Unknown));
+        if let Some(kind) = cmdlets::destroys(name) {
+            let words = self.words(args);
+            let is_rehearsal = |arg: &Arg| matches!(arg, Arg::Named { name, value: None | Some(Value::Bool(true)) } if name.eq_ignore_ascii_case("whatif"));
+            if !args.iter().any(is_rehearsal) {
+                let name = format!("{name} {}", words.join(" "));
+                self.analysis.record(&self.site, EffectKind::Destroy(Resource { kind, name, commits: None }));
+            }
+        }
+        if name == "invoke-sqlcmd" {
+            let argv = cmdlets::as_sqlcmd(&self.words(args));
+            self.process(|process| process.spawn(&argv));
+        }
         if WITH_CALCULATED_PROPERTIES.contains(&name) {
             let blocks = self.blocks_in(args);
             self.run_blocks(blocks.iter(), None);

@@ -54,7 +54,7 @@ impl Analysis<'_> {
     }
 
     pub(in crate::machine) fn note_spelling(&self, id: UnknownId, pattern: String) {
-        const MAX_BYTES: usize = 4096;
+        const MAX_BYTES: usize = 512;
         let mut spellings = self.statements.spellings.borrow_mut();
         spellings.retain(|(known, _)| *known != id);
         spellings.extend((pattern.len() <= MAX_BYTES).then_some((id, pattern)));

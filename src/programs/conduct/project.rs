@@ -1,13 +1,13 @@
 //! The tools of a project: test runners, formatters, and scripts that are known only by their names.
 
 use super::rule::{Reading, Rule, has_option, is_among};
-use super::verbs;
-use crate::effect::Conduct::{self, Changes, Edits, Looks, Sends, Tests, Unknown};
+use crate::effect::Conduct::{self, Changes, Destroys, Edits, Looks, Sends, Tests, Unknown};
 use crate::programs::options::Syntax;
-use crate::programs::registry;
+use crate::programs::services::frameworks;
+use crate::programs::{registry, toolchains};
 
-pub const TOOLCHAIN: Rule = Rule::Verbs(&verbs::TOOLCHAIN);
-pub const ENVIRONMENT_MANAGER: Rule = Rule::Verbs(&verbs::ENVIRONMENT_MANAGER);
+pub const TOOLCHAIN: Rule = Rule::Verbs(&toolchains::TOOLCHAIN);
+pub const ENVIRONMENT_MANAGER: Rule = Rule::Verbs(&toolchains::ENVIRONMENT_MANAGER);
 
 /// With one of these a test runner runs no test.
 const RUNS_NO_TEST: &str = "--collect-only --co --fixtures --list --listTests --list-tests --no-run --dry-run \
@@ -87,12 +87,29 @@ pub fn task_runner(arguments: &[String]) -> Reading<'_> {
     if parsed.has("n", "") { Unknown } else { unless_held_back(conduct, arguments) }.into()
 }
 
+/// rake, Maven and Gradle, some of whose tasks come with a framework and are known to drop its database.
+pub fn framework_task_runner(arguments: &[String]) -> Reading<'_> {
+    let known = frameworks::TASKS.read(arguments).filter(|reading| reading.conduct == Destroys);
+    known.unwrap_or_else(|| task_runner(arguments))
+}
+
 /// What a program does that another one runs in its own process. The project could have its own of that name.
 fn as_module<'a>(name: &str, arguments: &'a [String]) -> Option<Reading<'a>> {
     // A chain of these would recurse for as long as the command goes on.
-    let recurses = is_among("python pypy py npm pnpm yarn bun", name.trim_end_matches(".cmd"));
+    let recurses = is_among(
+        "python pypy py php node nodejs tsx ts-node npm pnpm yarn bun",
+        name.trim_end_matches(".cmd"),
+    );
     let reading = registry::find(name).filter(|_| !recurses)?.conduct.read(arguments, false)?;
     Some(if reading.conduct == Looks { Unknown.into() } else { reading })
+}
+
+/// `php artisan`, `php bin/console` and `node ace`: the script is a program with a row of its own.
+pub fn console(arguments: &[String]) -> Reading<'_> {
+    let script = Syntax::new("cd", &[]).up_to_operand().parse(arguments).rest.split_first();
+    let reading =
+        script.and_then(|(path, rest)| as_module(registry::program_name(path).trim_end_matches(".js"), rest));
+    reading.unwrap_or(Unknown.into())
 }
 
 pub fn python(arguments: &[String]) -> Reading<'_> {
@@ -101,7 +118,9 @@ pub fn python(arguments: &[String]) -> Reading<'_> {
     match rest {
         [] if arguments == ["-V"] => Looks.into(),
         [flag, module, rest @ ..] if flag == "-m" => as_module(module, rest).unwrap_or(Unknown.into()),
-        [file, verb, ..] if file.ends_with("manage.py") && verb == "test" => Tests.into(),
+        [file, rest @ ..] if file.ends_with("manage.py") => {
+            as_module("manage.py", rest).unwrap_or(Unknown.into())
+        }
         [file, ..] if file.ends_with(".py") => script(&format!("./{file}")).into(),
         _ => Unknown.into(),
     }
@@ -113,6 +132,7 @@ pub fn node(arguments: &[String]) -> Reading<'_> {
         _ if arguments == ["-v"] => Looks,
         _ if parsed.has("ep", "eval") => Unknown,
         _ if has_word(arguments, "--test") => Tests,
+        (_, Some(&("ace" | "ace.js"))) => return console(parsed.rest),
         (Some(task), _) => named(task),
         (None, Some(file)) => script(&format!("./{file}")),
         (None, None) => Unknown,
@@ -142,7 +162,8 @@ pub fn package_manager(arguments: &[String]) -> Reading<'_> {
         [verb, rest @ ..] => {
             let rest = if is_among("run run-script", verb) { SYNTAX.parse(rest).rest } else { parsed.rest };
             let Some((name, rest)) = rest.split_first() else { return Unknown.into() };
-            let program = as_module(name, rest).filter(|reading| matches!(reading.conduct, Tests | Edits));
+            let program =
+                as_module(name, rest).filter(|reading| matches!(reading.conduct, Tests | Edits | Destroys));
             return program.unwrap_or_else(|| task(name, rest).into());
         }
     }
@@ -152,8 +173,7 @@ pub fn package_manager(arguments: &[String]) -> Reading<'_> {
 pub fn cargo(arguments: &[String]) -> Reading<'_> {
     let toolchains = arguments.iter().take_while(|word| word.starts_with('+')).count();
     match arguments.get(toolchains..).unwrap_or_default() {
-        [verb, rest @ ..] if verb == "clippy" && has_word(rest, "--fix") => Edits,
-        rest => verbs::CARGO.read(rest),
+        [verb, rest @ ..] if verb == "clippy" && has_word(rest, "--fix") => Edits.into(),
+        rest => toolchains::CARGO.read(rest).unwrap_or(Unknown.into()),
     }
-    .into()
 }

@@ -1,20 +1,31 @@
 //! The ways in which a program's arguments decide what it does.
 
 use super::network;
-use super::verbs::Tool;
-use crate::effect::Conduct;
+use crate::effect::{Conduct, ResourceKind};
 use crate::programs::options::{Name, Parsed, Syntax};
+use crate::programs::verbs::Tool;
 
 pub struct Reading<'a> {
     pub conduct: Conduct,
     /// As the command spells them.
     pub files: Vec<&'a str>,
+    pub target: Option<Target>,
+}
+
+/// What a program destroys that is not a file.
+pub struct Target {
+    pub kind: ResourceKind,
+    /// If the command names nothing, this is its verb, and `is_named` is false.
+    pub name: String,
+    pub is_named: bool,
+    /// A setting with which it is there to be thrown away: `RAILS_ENV=test`. Empty if there is none.
+    pub disposable_with: &'static str,
 }
 
 impl<'a> Reading<'a> {
     /// With no files, the program picks its own.
     pub fn edits(files: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { conduct: Conduct::Edits, files: files.into_iter().collect() }
+        Self { files: files.into_iter().collect(), ..Conduct::Edits.into() }
     }
 
     pub fn looks_if(only_looks: bool, otherwise: Conduct) -> Self {
@@ -24,7 +35,7 @@ impl<'a> Reading<'a> {
 
 impl From<Conduct> for Reading<'_> {
     fn from(conduct: Conduct) -> Self {
-        Self { conduct, files: Vec::new() }
+        Self { conduct, files: Vec::new(), target: None }
     }
 }
 
@@ -72,13 +83,13 @@ impl Rule {
             }
             Self::LooksWithin { flags, valued, operands } => {
                 let parsed = Syntax::new(valued, &[]).parse(arguments);
-                let is_known = |name| is_listed(name, flags) || Name::is(name, valued, "");
+                let is_known = |name| Name::is_among(name, flags) || Name::is(name, valued, "");
                 let is_within = parsed.options.iter().all(|(name, _)| is_known(*name))
                     && parsed.operands.len() <= operands
                     && !parsed.operands.iter().any(|operand| operand.contains('*'));
                 Reading::looks_if(is_within, Conduct::Changes)
             }
-            Self::Verbs(tool) => tool.read(arguments).into(),
+            Self::Verbs(tool) => tool.read(arguments)?,
             Self::By(read) => read(arguments),
             Self::SendsInput => network::remote_shell(is_fed).into(),
         })
@@ -89,15 +100,8 @@ pub fn is_among(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
-fn is_listed(name: Name, options: &str) -> bool {
-    options.split_ascii_whitespace().any(|option| match (name, option.strip_prefix("--")) {
-        (Name::Long(name), long) => long == Some(name),
-        (Name::Short(letter), long) => long.is_none() && option.ends_with(letter),
-    })
-}
-
 pub fn has_only(parsed: &Parsed, options: &str) -> bool {
-    parsed.options.iter().all(|(name, _)| is_listed(*name, options))
+    parsed.options.iter().all(|(name, _)| name.is_among(options))
 }
 
 /// Could a word be one of these options: alone, in a cluster, with a value or abbreviated? Values are not told

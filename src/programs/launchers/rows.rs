@@ -29,6 +29,6 @@ pub const ROWS: &[Program] = &[
         .files(FileUse::By(in_place::ruby))
         .does_by(By(text::in_place_script)),
     program("lua luajit").modelled(Interprets(&foreign::LUA)),
-    program("php").modelled(Interprets(&foreign::PHP)),
+    program("php").modelled(Interprets(&foreign::PHP)).does_by(By(project::console)),
     program("rscript").modelled(Interprets(&foreign::R)),
 ];

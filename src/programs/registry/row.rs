@@ -14,6 +14,7 @@ use crate::programs::conduct::Rule;
 use crate::programs::file_use::FileUse;
 use crate::programs::launchers::{foreign, wrappers};
 use crate::programs::options::{Parsed, Syntax};
+use crate::programs::verbs::Tool;
 
 /// Lists are words with blanks between.
 #[derive(Clone, Copy)]
@@ -47,6 +48,8 @@ pub enum Model {
     Parses(fn(&mut Process, &Call) -> Exit),
     Wraps(&'static wrappers::Wrapper),
     Runs(&'static wrappers::Runner),
+    /// Some of its subcommands have models.
+    Verbs(&'static Tool),
     /// It runs code in a language that is only searched, not followed.
     Interprets(&'static foreign::Language),
 }
@@ -122,6 +125,12 @@ impl Program {
         Self { files, ..self }
     }
 
+    /// Its subcommand decides what it does.
+    pub const fn verbs(self, tool: &'static Tool) -> Self {
+        let model = if tool.has_models() { Model::Verbs(tool) } else { self.model };
+        Self { options: &tool.options, model, conduct: Rule::Verbs(tool), ..self }
+    }
+
     pub const fn secrets(self, secrets: &'static str) -> Self {
         Self { secrets, ..self }
     }
@@ -146,6 +155,7 @@ impl Program {
             Model::Parses(run) => run(process, &self.call(name, arguments)),
             Model::Wraps(wrapper) => wrapper.run(process, name, arguments),
             Model::Runs(runner) => runner.run(process, name, arguments),
+            Model::Verbs(tool) => tool.run(process, name, arguments),
             Model::Interprets(language) => language.run(process, name, arguments),
         }
     }
