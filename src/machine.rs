@@ -17,6 +17,7 @@ mod read;
 pub mod script;
 #[cfg(test)]
 mod tests;
+mod tooling;
 pub mod transfer;
 mod variables;
 mod write;
@@ -26,6 +27,7 @@ pub use locate::{Globbed, Located};
 pub use name::program_name;
 pub use overwrite::Emptied;
 pub use process::{Changes, Context, Process};
+pub use tooling::Blindness;
 pub use transfer::{Destination, Transfer};
 pub use variables::{Setting, Variables};
 pub use write::Write;

@@ -5,6 +5,8 @@ pub mod cmd;
 #[cfg(any(test, feature = "unstable"))]
 pub mod grammar;
 pub mod inline;
+pub mod just;
+pub mod make;
 pub mod powershell;
 pub mod sql;
 

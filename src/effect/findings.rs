@@ -1,6 +1,6 @@
 //! What an evaluation comes to.
 
-use super::{Cause, Effect, Status, Unknown, Unreadable};
+use super::{Cause, Effect, EffectKind, SourceKind, Status, Unknown, Unreadable};
 use crate::world::mark::UnknownId;
 
 /// Why an evaluation stopped early.
@@ -58,6 +58,16 @@ impl Findings {
     /// Was the whole command followed, with nothing left for a look at the disk?
     pub fn is_conclusive(&self) -> bool {
         self.halt.is_none() && !self.needs_disk
+    }
+
+    /// In code that the agent only runs, what cannot be worked out takes a checkpoint and stops nothing.
+    pub fn quieten(&mut self) {
+        for effect in self.effects.iter_mut().filter(|effect| effect.site.source.kind >= SourceKind::Program)
+        {
+            if matches!(effect.kind, EffectKind::Unresolved(_) | EffectKind::Unreadable(_)) {
+                effect.kind = EffectKind::MayLoseUnseen;
+            }
+        }
     }
 
     pub fn unknown(&self, id: UnknownId) -> Unknown {

@@ -9,10 +9,15 @@ use crate::syntax::Span;
 pub enum SourceKind {
     /// The agent typed it, and can rewrite it.
     Command,
-    /// A script file. What is unknown in it asks, because a hint to rewrite the command would not help.
+    /// A shell script that is new or changed. What is unknown in it asks, because a hint to rewrite the command
+    /// would not help.
     Script,
-    /// The user's own tooling, read only for what it defines. What it does is not recorded.
+    /// A Python, Node or Perl file that is new or changed. From here on, what is unknown only takes a checkpoint.
+    Program,
+    /// A committed script or program, a Makefile, a justfile, or a script in `package.json`.
     Tooling,
+    /// What a tool has installed, such as a virtual environment's `activate`. It is read only for what it defines.
+    Installed,
 }
 
 /// A text that is evaluated: the command, or code that it hands to another shell.

@@ -1,28 +1,40 @@
-//! Python, Node and Perl: follows literal paths and commands to the calls that delete or run them.
+//! Python, Node and Perl: follows paths and commands to the calls that delete, write or run them.
 //!
-//! No condition is ever decided. Every branch is evaluated, and so is every function, called or not.
+//! A condition is decided where its values are known, and otherwise both branches are evaluated. A function that
+//! nothing is seen to call is evaluated too. Perl's conditions are never decided.
 
 mod actions;
 mod calls;
+mod command_line;
+mod doubt;
+mod flow;
 mod library;
+mod listing;
+mod lists;
+mod matching;
 mod members;
 mod paths;
 mod scope;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
+mod truth;
 mod value;
+mod writes;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use self::calls::{Closure, History};
+use self::calls::{Called, Closure, History, Results};
+use self::doubt::Listings;
+use self::flow::Flow;
 use self::scope::Scope;
 use self::value::{Atom, Heap, Value};
 use crate::effect::{Exit, Join, Site, Source};
-use crate::machine::Process;
 use crate::machine::code::{self, Code};
-use crate::syntax::inline::ast::{Function, Kind, LinkKind, Node};
+use crate::machine::{Blindness, Process};
+use crate::syntax::inline::ast::{Function, Kind, Leap, LinkKind, Node};
 use crate::syntax::inline::{self, Language};
 
 /// The working directory is kept as a variable, under a name that no code can spell.
@@ -40,7 +52,11 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
     };
     // Whatever else the code does may make files, and any line of it may throw.
     process.changes.files.disturbed = true;
-    process.maybe(|process| Interpreter::new(process.child(), code, source, language).run(&tree));
+    let called = Called::default();
+    let run = |process: Process, lists| {
+        Interpreter::new(process, code, source, language, lists).run(&tree, &called)
+    };
+    process.maybe(|process| process.listing_only_if_needed(run));
     process.opaque("the inline code", &[source.text.to_string()])
 }
 
@@ -50,49 +66,70 @@ struct Interpreter<'a> {
     source: &'a Rc<Source>,
     language: Language,
     scope: Scope<'a>,
+    flow: Flow,
     heap: Heap,
     closures: Vec<Closure<'a>>,
     histories: HashMap<*const Function, History>,
-    /// What the running function may return.
-    returned: Option<Value>,
+    /// Of the running function.
+    results: Results,
     /// The modules of `from module import *`.
     open_modules: Vec<&'a str>,
     /// Counts the steps that acted or kept a path, to tell the functions that matter from those that do not.
     consequences: usize,
     files_read: HashSet<String>,
+    /// The file that was last opened for writing.
+    last_output: Option<Atom>,
+    /// It has written or moved something to a path that is not known.
+    wrote_blindly: bool,
+    listings: Listings,
+    /// Each pattern, with whether it is global, is compiled once.
+    expressions: HashMap<(String, bool), Atom>,
 }
 
 impl<'a> Interpreter<'a> {
-    fn new(process: Process<'a>, code: &'a Code, source: &'a Rc<Source>, language: Language) -> Self {
+    fn new(
+        process: Process<'a>,
+        code: &'a Code,
+        source: &'a Rc<Source>,
+        language: Language,
+        lists: bool,
+    ) -> Self {
         let mut scope = Scope::default();
         scope.declare(DIRECTORY, Atom::Text(Rc::clone(&process.context.directory)).into());
-        let (heap, closures, histories, returned, open_modules, consequences, files_read) =
-            Default::default();
         Self {
             process,
             code,
             source,
             language,
             scope,
-            heap,
-            closures,
-            histories,
-            returned,
-            open_modules,
-            consequences,
-            files_read,
+            flow: Flow::default(),
+            heap: Heap::default(),
+            closures: Vec::new(),
+            histories: HashMap::new(),
+            results: Results::default(),
+            open_modules: Vec::new(),
+            consequences: 0,
+            files_read: HashSet::new(),
+            last_output: None,
+            wrote_blindly: false,
+            listings: Listings::new(lists),
+            expressions: HashMap::new(),
         }
     }
 
-    fn run(mut self, tree: &'a Node) {
+    fn run(mut self, tree: &'a Node, called: &Called) -> Blindness {
         self.declare_arguments();
         self.evaluate(tree);
-        self.call_the_uncalled();
+        self.flow.leap = None;
+        self.call_the_uncalled(called);
+        self.judge_unwritten_outputs();
+        Blindness { wanted_listing: self.listings.were_wanted, wrote_blindly: self.wrote_blindly }
     }
 
     fn evaluate(&mut self, node: &'a Node) -> Value {
         let analysis = self.process.analysis;
-        analysis.deeper(|| self.value_of(node)).unwrap_or_else(|| Atom::Unknown.into())
+        let value = self.flow.leap.is_none().then(|| analysis.deeper(|| self.value_of(node)));
+        value.flatten().unwrap_or_else(|| Atom::Unknown.into())
     }
 
     fn value_of(&mut self, node: &'a Node) -> Value {
@@ -113,16 +150,13 @@ impl<'a> Interpreter<'a> {
                 self.at(node);
                 self.each_way(|this| this.joined(&pieces, "").into())
             }
-            Kind::List(items) => {
-                let items = self.items(items);
-                self.list(items)
-            }
+            Kind::Regex(pattern, flags) => self.expression(pattern, flags),
+            Kind::List(items) => self.list_of(items),
             Kind::Record(fields) => {
-                let fields =
-                    fields.iter().map(|(key, value)| (key.as_deref().map(Rc::from), self.evaluate(value)));
-                let fields = fields.collect();
-                self.heap.record(fields).into()
+                let fields = self.fields_of(fields);
+                self.record(fields)
             }
+            Kind::Class { is_derived, members } => self.class(*is_derived, members),
             Kind::Chain(first, links) => self.chain(first, links),
             Kind::Operation(first, rest) => {
                 let first = self.evaluate(first);
@@ -133,7 +167,7 @@ impl<'a> Interpreter<'a> {
                 })
             }
             Kind::Either(options) => {
-                let values = options.iter().map(|option| self.maybe(|this| this.evaluate(option)).0);
+                let values = options.iter().map(|option| self.guess(|this| this.evaluate(option)));
                 values.reduce(Join::join).unwrap_or_else(|| Atom::Nothing.into())
             }
             Kind::Assign { target, value, declares } => {
@@ -144,12 +178,38 @@ impl<'a> Interpreter<'a> {
             Kind::Function(function) => self.closure(function).into(),
             Kind::Return(value) => {
                 let value = self.evaluate(value);
-                self.returned = self.returned.take().join(Some(value));
-                Atom::Nothing.into()
+                if self.flow.leap.is_none() {
+                    self.results.returned = self.results.returned.take().join(Some(value));
+                }
+                self.leap(Leap::Return)
             }
-            Kind::Sequence(steps) => steps.iter().fold(Atom::Nothing.into(), |_, step| self.evaluate(step)),
-            Kind::Loop { each, body } => self.repeat(each.as_deref(), body),
-            Kind::Spread(inner) | Kind::Keyword(_, inner) => self.evaluate(inner),
+            Kind::Yield(yielded) => {
+                let value = self.evaluate(yielded);
+                self.note_collected(&value);
+                let items = self.spread(yielded, value);
+                self.results.yielded.get_or_insert_default().extend(items);
+                Atom::Unknown.into()
+            }
+            Kind::Leap(leap) => self.leap(*leap),
+            Kind::Sequence(steps) => self.sequence(steps),
+            Kind::Block(body) => {
+                let outer = self.scope.frame;
+                self.scope.frame = self.scope.new_frame(outer);
+                let value = self.evaluate(body);
+                self.scope.frame = outer;
+                value
+            }
+            Kind::Attempt(body) => self.maybe(|this| this.evaluate(body)).0,
+            Kind::If(arms) => self.branches(arms),
+            Kind::Switch(subject, arms) => self.switch(subject, arms),
+            Kind::Logic(logic, operands) => self.logic(*logic, operands),
+            Kind::Not(test) => (!self.test(test)).into(),
+            Kind::Compare(left, comparison, right) => {
+                let (left, right) = (self.evaluate(left), self.evaluate(right));
+                self.compare(&left, *comparison, &right).into()
+            }
+            Kind::Loop { each, filter, body } => self.repeat(each.as_deref(), filter.as_deref(), body),
+            Kind::Spread(inner) | Kind::Keyword(_, inner) | Kind::Hoisted(inner) => self.evaluate(inner),
             Kind::Opaque(parts) => {
                 let parts: Vec<Value> = parts.iter().map(|part| self.evaluate(part)).collect();
                 self.derived_from(&parts).into()
@@ -162,22 +222,9 @@ impl<'a> Interpreter<'a> {
         self.process.context.site = Site::new(self.source, node.span);
     }
 
-    /// The values in a list. Perl flattens every list in a list.
-    fn items(&mut self, nodes: &'a [Node]) -> Vec<Value> {
-        let mut items = Vec::new();
-        for node in nodes {
-            let value = self.evaluate(node);
-            items.extend(self.spread(node, value));
-        }
-        items
-    }
-
-    fn spread(&self, node: &Node, value: Value) -> Vec<Value> {
-        match &node.kind {
-            Kind::Spread(_) => self.elements(&value),
-            _ if self.language == Language::Perl => self.flattened(&value),
-            _ => vec![value],
-        }
+    fn leap(&mut self, leap: Leap) -> Value {
+        self.flow.leap.get_or_insert(leap);
+        Atom::Nothing.into()
     }
 
     fn bind(&mut self, target: &'a Node, value: Value, declares: bool) {
@@ -194,7 +241,7 @@ impl<'a> Interpreter<'a> {
             Kind::List(targets) => {
                 for (position, target) in targets.iter().enumerate() {
                     let item = match targets.iter().take(position + 1).any(takes_the_rest) {
-                        true if takes_the_rest(target) => self.tail(&value, position),
+                        true if takes_the_rest(target) => self.slice(&value, position as i64, None),
                         true => Atom::Unknown.into(),
                         false => self.index(&value, &Atom::Number(position as i64).into()),
                     };
@@ -209,10 +256,15 @@ impl<'a> Interpreter<'a> {
                 }
             }
             Kind::Spread(target) => self.bind(target, value, declares),
+            Kind::Hoisted(target) => {
+                let block = std::mem::replace(&mut self.scope.frame, self.scope.function_frame);
+                self.bind(target, value, declares);
+                self.scope.frame = block;
+            }
             // A target with a default.
             Kind::Assign { target, value: default, .. } => {
-                let default = self.evaluate(default);
-                self.bind(target, value.join(default), declares);
+                let value = self.or_default(&value, default);
+                self.bind(target, value, declares);
             }
             Kind::Chain(first, links) => {
                 let Some((last, links)) = links.split_last() else { return };
@@ -220,9 +272,14 @@ impl<'a> Interpreter<'a> {
                 let key = match &last.kind {
                     LinkKind::Member(name) => Atom::text(name).into(),
                     LinkKind::Index(key) => self.evaluate(key),
-                    LinkKind::Tail(_) => Atom::Unknown.into(),
+                    LinkKind::Slice(0, None)
+                        if owner.only().is_some_and(|list| self.refill(list, &value).is_some()) =>
+                    {
+                        return;
+                    }
+                    LinkKind::Slice(..) => Atom::Unknown.into(),
                     LinkKind::Call(arguments) => {
-                        self.items(arguments);
+                        self.list_of(arguments);
                         Atom::Unknown.into()
                     }
                 };
@@ -232,51 +289,13 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn repeat(&mut self, each: Option<&'a (Node, Node)>, body: &'a Node) -> Value {
-        let source = each.map_or(Atom::Unknown.into(), |(_, source)| self.evaluate(source));
-        let mut values = Vec::new();
-        self.for_each(&source, |this, item| {
-            if let Some((target, _)) = each {
-                this.bind(target, item, true);
-            }
-            let value = this.evaluate(body);
-            values.extend(this.spread(last_step(body), value));
-        });
-        self.unordered_list(values)
-    }
-
-    /// Runs `turn` for each item. An item that is not known stands for any number of turns.
-    fn for_each(&mut self, source: &Value, mut turn: impl FnMut(&mut Self, Value)) {
-        let unknown = Value::from(Atom::Unknown);
-        let items = self.elements(source);
-        let mut last_open = None;
-        for item in &items {
-            let is_open = item.possibilities().iter().any(Atom::is_open);
-            if is_open && last_open.replace(item) == Some(item) {
-                continue;
-            }
-            // After `a = b; b = c`, a change to `c` takes two more turns to reach `a`.
-            let mut widened = std::collections::BTreeSet::new();
-            loop {
-                let ((), mut changed) = self.maybe(|this| turn(this, item.clone()));
-                changed.retain(|variable| is_open && widened.insert(*variable));
-                if changed.is_empty() {
-                    break;
-                }
-                changed.into_iter().for_each(|variable| self.scope.widen(variable));
-            }
-        }
-        // Something that we do not follow may have filled the list, or the loop itself has added to it.
-        if items.is_empty() || self.elements(source).len() > items.len() {
-            self.maybe(|this| turn(this, unknown));
-        }
-    }
-
-    /// Runs code that may be skipped, or left halfway. Also gives the older variables that it changed.
-    fn maybe<R>(&mut self, step: impl FnOnce(&mut Self) -> R) -> (R, Vec<scope::Variable<'a>>) {
-        let region = self.scope.enter_region();
-        let output = step(self);
-        (output, self.scope.leave_region(region))
+    /// JavaScript puts a default in the place of `undefined`.
+    fn or_default(&mut self, value: &Value, default: &'a Node) -> Value {
+        let given = value.possibilities().iter().filter(|atom| **atom != Atom::Nothing);
+        let may_be_missing =
+            value.possibilities().iter().any(|atom| self.equal(atom, &Atom::Nothing).may_succeed());
+        let default = may_be_missing.then(|| self.evaluate(default));
+        members::any_of(given.cloned().map(Value::from).chain(default))
     }
 
     /// Runs a step, which evaluates no code, once for each combination of the values that it picks.
@@ -292,6 +311,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn note_kept(&mut self, value: &Value) {
+        self.note_written(value);
         let is_plain = |atom: &Atom| matches!(atom, Atom::Unknown | Atom::Nothing | Atom::Number(_));
         self.consequences += usize::from(!value.possibilities().iter().all(is_plain));
     }
@@ -300,11 +320,4 @@ impl<'a> Interpreter<'a> {
 /// `*rest`, `...rest` or `@rest`
 fn takes_the_rest(target: &Node) -> bool {
     matches!(target.kind, Kind::Spread(_)) || target.as_name().is_some_and(|name| name.starts_with('@'))
-}
-
-fn last_step(node: &Node) -> &Node {
-    match &node.kind {
-        Kind::Sequence(steps) => steps.last().unwrap_or(node),
-        _ => node,
-    }
 }

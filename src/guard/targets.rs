@@ -100,11 +100,13 @@ pub fn sort(targets: &mut [Target]) {
 
 /// After `mv a b`, bringing `b` back alone would leave the bytes of `a` in no file.
 fn in_the_way(targets: &[Target], effects: &[Effect]) -> Vec<Target> {
-    let copied = targets.iter().filter(|target| !matches!(target.action, Action::Drop(_)) && target.item().is_some());
+    let copied =
+        targets.iter().filter(|target| !matches!(target.action, Action::Drop(_)) && target.item().is_some());
     let mut copied = LazyCell::new(|| copied.filter_map(Target::path).cloned().collect::<HashSet<AbsPath>>());
     let mut found = Vec::new();
     for (index, effect) in effects.iter().enumerate() {
-        if let EffectKind::MoveAway { what: Loss { origin: Some(origin), kind, spared, .. }, to } = &effect.kind
+        if let EffectKind::MoveAway { what: Loss { origin: Some(origin), kind, spared, .. }, to } =
+            &effect.kind
             && to.ancestors().any(|place| copied.contains(&place))
             && LazyCell::force_mut(&mut copied).insert(origin.clone())
         {

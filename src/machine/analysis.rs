@@ -67,6 +67,7 @@ impl<'w> Analysis<'w> {
         if let (Some(world), None) = (self.world, findings.halt) {
             self.survivors.into_inner().mark(&mut findings.effects, world);
         }
+        findings.quieten();
         findings
     }
 
@@ -105,7 +106,7 @@ impl<'w> Analysis<'w> {
         if kind.may_lose_something() {
             self.needed_world();
         }
-        if site.source.kind != SourceKind::Tooling && self.spend(2) {
+        if site.source.kind != SourceKind::Installed && self.spend(2) {
             self.findings.borrow_mut().effects.push(Effect { kind, site: site.clone() });
         }
     }

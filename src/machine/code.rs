@@ -74,6 +74,14 @@ pub trait Launcher {
 impl Process<'_> {
     /// Starts a new interpreter on some code.
     pub fn launch(&mut self, code: Code) -> Exit {
+        if code.kind < SourceKind::Program {
+            return self.start(code);
+        }
+        let (kind, arguments) = (code.kind, code.arguments.clone());
+        self.quietly(kind, "the script", &arguments, |process| process.start(code))
+    }
+
+    fn start(&mut self, code: Code) -> Exit {
         let launcher = self.launcher;
         self.with_code(code, |process, code, source| launcher.launch(&mut process.child(), code, source))
             .unwrap_or_else(|| self.opaque("the script", &[]))
@@ -105,7 +113,7 @@ impl Process<'_> {
         }
         // Parsing costs several times what copying does.
         analysis.spend(8 + code.text.len() / 8);
-        if code.kind.max(self.context.site.source.kind) != SourceKind::Tooling {
+        if code.kind.max(self.context.site.source.kind) < SourceKind::Program {
             analysis.note_code(&code.text);
         }
         let source = Source::nested(Rc::clone(&code.text), code.kind, &self.context.site);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Analysis, Located, Process, Write};
-use crate::effect::{EffectKind, Loss, Reach, Site, Status, Stream};
+use crate::effect::{EffectKind, Loss, Reach, Site, SourceKind, Status, Stream};
 use crate::world::disk::Kind;
 use crate::world::overlay::{Content, Node, Possibility};
 use crate::world::path::AbsPath;
@@ -167,6 +167,9 @@ impl Process<'_> {
 
     /// The step writes over files that cannot be named. That stops nothing, but a checkpoint is taken first.
     pub fn may_lose_unseen(&self) {
-        self.record(EffectKind::MayLoseUnseen);
+        // Programs and build scripts write to paths that they compute all the time, and a checkpoint walks the project.
+        if self.context.site.source.kind < SourceKind::Program {
+            self.record(EffectKind::MayLoseUnseen);
+        }
     }
 }

@@ -3,8 +3,9 @@
 use super::conduct::Rule::By;
 use super::conduct::project;
 use super::editors::formatter;
-use super::file_use::FileUse::{All, Compiles, Formats, Outputs};
+use super::file_use::FileUse::{self, All, Compiles, Formats, Outputs};
 use super::options::Syntax;
+use super::project::scaffolders;
 use super::registry::{Program, program};
 use super::verbs::{Tool, destroys, destroys_unless, does, tool};
 use crate::effect::Conduct::{Changes, Edits, Looks, Sends, Tests};
@@ -31,7 +32,7 @@ pub(super) const ROWS: &[Program] = &[
     program("pip pip3").verbs(&PIP),
     program("gem composer").does_by(project::ENVIRONMENT_MANAGER),
     program("dotnet swift mix dart flutter zig stack cabal meson")
-        .files(Formats(&formatter::TOOLCHAIN))
+        .files(All(&[Formats(&formatter::TOOLCHAIN), FileUse::By(scaffolders::toolchain)]))
         .does_by(project::TOOLCHAIN),
     program("twine").verbs(&TWINE).secrets("-p"),
     program("svn hg").verbs(&SVN),

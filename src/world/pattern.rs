@@ -256,3 +256,22 @@ pub fn escape(text: &str) -> String {
 
 #[cfg(test)]
 mod tests;
+
+/// Expands `{a,b}` as the glob libraries of Node do, innermost first. Past the limit a group matches anything.
+pub fn braces(pattern: &str) -> Vec<String> {
+    const MAX_PATTERNS: usize = 256;
+    let (mut pending, mut done) = (vec![pattern.to_owned()], Vec::new());
+    while let Some(pattern) = pending.pop() {
+        let group = pattern.split_once('}').and_then(|(start, after)| Some((start.rsplit_once('{')?, after)));
+        match group.filter(|_| pattern.len() <= 4096) {
+            Some(((before, _), after)) if pending.len() + done.len() > MAX_PATTERNS => {
+                pending.push([before, "*", after].concat())
+            }
+            Some(((before, choices), after)) => {
+                pending.extend(choices.split(',').map(|choice| [before, choice, after].concat()))
+            }
+            None => done.push(pattern),
+        }
+    }
+    done
+}

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::Interpreter;
 use super::calls::Arguments;
 use super::value::{Atom, Value};
-use crate::effect::{Join, Reach, Stream};
+use super::writes::Bytes;
+use crate::effect::{EffectKind, Join, Reach, Stream};
 use crate::machine::code::{self, Code};
-use crate::machine::{Changes, Destination, Process, Transfer, Write};
+use crate::machine::{Changes, Destination, Process, Transfer};
 use crate::syntax::inline::Language;
 use crate::world::disk::Kind;
 use crate::world::mark::{Hole, Mark, Marked};
@@ -22,11 +23,15 @@ pub enum Action {
     Remove(Reach),
     Rimraf,
     Truncate,
-    /// Replaces the contents of the file that its nth argument names.
-    Overwrite(usize),
-    /// `inside` is as in `Destination`.
-    Move {
+    /// Writes its second argument to the file that its first names.
+    Write(Bytes),
+    /// Unpacks its first argument into its second.
+    Unpack,
+    /// Moves or copies its first argument to its second. `inside` is as in `Destination`.
+    Transfer {
+        how: Transfer,
         inside: Option<bool>,
+        replaces: Replaces,
     },
     /// Its first argument is a command line, or a list of words.
     Run,
@@ -47,10 +52,25 @@ pub enum Action {
     TemporaryAt,
 }
 
+/// Whether a move or a copy replaces a file that is in its way.
+#[derive(Clone, Copy)]
+pub enum Replaces {
+    Always,
+    /// Only with this option.
+    With(&'static str),
+    /// Unless its options say `force: false` or `overwrite: false`, or it is given a mode such as `COPYFILE_EXCL`.
+    ByDefault,
+}
+
 impl<'a> Interpreter<'a> {
     pub(super) fn act(&mut self, action: Action, arguments: &Arguments<'a>) -> Value {
         self.consequences += 1;
-        let before = self.process.changes.clone();
+        if self.is_dormant()
+            && !matches!(action, Action::Temporary(_) | Action::TemporaryPair | Action::TemporaryAt)
+        {
+            return self.note_dormant(action, arguments);
+        }
+        let (before, first) = (self.process.changes.clone(), self.process.analysis.effect_count());
         let mut after: Option<Changes> = self.scope.is_in_doubt().then(|| before.clone());
         let value = self.each_way(|this| {
             *this.process.changes = before.clone();
@@ -59,13 +79,38 @@ impl<'a> Interpreter<'a> {
             value
         });
         *self.process.changes = after.unwrap_or(before);
-        // Node hands the result to a callback.
-        if let Some(callback) =
-            arguments.positional.last().filter(|last| matches!(last.only(), Some(Atom::Function(_))))
-        {
-            self.call(callback, &Arguments::of([Atom::Unknown.into(), value.clone()]));
-        }
+        self.set_guesses_aside(first);
+        self.hand_to_callback(arguments, &value);
         value
+    }
+
+    /// The call is not followed to the disk. If it could lose anything but a temporary file, a checkpoint is taken.
+    fn note_dormant(&mut self, action: Action, arguments: &Arguments) -> Value {
+        let words: Vec<Value> = arguments.positional.iter().flat_map(|value| self.flattened(value)).collect();
+        let texts = || words.iter().flat_map(Value::possibilities).filter_map(Atom::as_text);
+        let is_temporary = |atom: &Atom| {
+            *atom == Atom::Nothing
+                || atom
+                    .as_text()
+                    .is_some_and(|path| path.marks().any(|mark| matches!(mark, Mark::Hole(Hole::Fresh, _))))
+        };
+        let may_lose = match action {
+            Action::Delete(Reach::EmptyFolders) => false,
+            Action::Delete(_)
+            | Action::DeleteEach(_)
+            | Action::Remove(_)
+            | Action::Rimraf
+            | Action::Truncate
+            | Action::Program(_) => !arguments.first().possibilities().iter().all(is_temporary),
+            Action::Run | Action::RunWords { .. } | Action::RunList => {
+                self.process.analysis.hints_at_delete(&texts().collect::<Vec<_>>().join(" "))
+            }
+            _ => false,
+        };
+        if may_lose {
+            self.process.record(EffectKind::MayLoseUnseen);
+        }
+        Atom::Unknown.into()
     }
 
     fn act_one_way(&mut self, action: Action, arguments: &Arguments) -> Value {
@@ -95,26 +140,31 @@ impl<'a> Interpreter<'a> {
             }
             Action::Truncate => {
                 let length = arguments.after_first().first().and_then(Value::only);
-                if let Some(path) =
-                    self.target(&first).filter(|_| matches!(length, None | Some(Atom::Number(0))))
-                {
-                    self.here().wipe(&path);
+                match (self.target(&first), length) {
+                    (Some(path), None | Some(Atom::Number(0) | Atom::Function(_))) => {
+                        drop(self.here().wipe(&path))
+                    }
+                    (Some(path), _) => drop(self.here().edit(&path)),
+                    (None, _) => {}
                 }
             }
-            Action::Overwrite(position) => {
-                let named = arguments.positional.get(position).or(arguments.keyword("dst"));
-                if let Some(path) = named
-                    .and_then(|path| self.literal_path(path))
-                    .filter(|path| !self.files_read.contains(path))
-                {
-                    self.here().maybe(|process| process.write(&path, Write::Replace, None));
-                }
-            }
-            Action::Move { inside } => {
+            Action::Write(bytes) => self.put(bytes, arguments),
+            Action::Unpack => self.unpack(arguments),
+            Action::Transfer { how, inside, replaces } => {
+                let is_off = |name| self.given_option(arguments, name) == Some(Atom::Bool(false));
+                let has_mode = matches!(arguments.positional.get(2).and_then(Value::only), Some(Atom::Library(name)) if name.ends_with("EXCL"));
+                let replace = match replaces {
+                    Replaces::Always => true,
+                    Replaces::With(option) => self.option(arguments, option).is_some(),
+                    Replaces::ByDefault => !(is_off("force") || is_off("overwrite") || has_mode),
+                };
                 let destination = arguments.after_first().first().or(arguments.keyword("dst"));
                 let (from, to) =
                     (self.text(&first), destination.map_or_else(|| self.unknown_text(), |to| self.text(to)));
-                self.here().transfer(Transfer::Move, &from, Destination { path: &to, inside, replace: true });
+                if to.unknown().is_some() || from.unknown().is_some() {
+                    self.note_blind_write(how == Transfer::Move);
+                }
+                self.here().transfer(how, &from, Destination { path: &to, inside, replace });
             }
             Action::Run => match self.pick(&first) {
                 list @ Atom::List(_) => self.run_words(&self.words(&[list.into()]), arguments),
@@ -151,60 +201,21 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A keyword argument, or a field of an options object. `None` if it is missing or false.
-    fn option(&self, arguments: &Arguments, name: &str) -> Option<Atom> {
-        let field = |options: &Value| match self.pick(options) {
-            Atom::Record(id) => self.field(id, name),
-            _ => None,
-        };
-        let value =
-            arguments.keyword(name).cloned().or_else(|| arguments.after_first().iter().find_map(field))?;
-        Some(self.pick(&value)).filter(|atom| *atom != Atom::Nothing)
+    pub(super) fn option(&self, arguments: &Arguments, name: &str) -> Option<Atom> {
+        self.given_option(arguments, name).filter(|atom| !matches!(atom, Atom::Nothing | Atom::Bool(false)))
     }
 
-    /// In a script file, only literal paths count.
-    pub(super) fn counts_unknowns(&self) -> bool {
-        self.code.file.is_none()
+    fn given_option(&self, arguments: &Arguments, name: &str) -> Option<Atom> {
+        let field = |options: &Value| self.field(&self.pick(options), name);
+        let value =
+            arguments.keyword(name).cloned().or_else(|| arguments.after_first().iter().find_map(field))?;
+        Some(self.pick(&value))
     }
 
     fn target(&self, path: &Value) -> Option<Rc<str>> {
         let atom = self.pick(path);
         let is_checked = atom == Atom::Nothing && path.only().is_none();
-        Some(self.text_of(&atom))
-            .filter(|path| !is_checked && (self.counts_unknowns() || path.unknown().is_none()))
-    }
-
-    fn literal_path(&mut self, path: &Value) -> Option<String> {
-        let path = self.pick(path).as_text().filter(|path| path.unknown().is_none())?.to_owned();
-        Some(self.here().absolute(&path))
-    }
-
-    /// Writing back a file that the code has read is an edit, like `sed -i`, and no overwrite.
-    pub(super) fn note_read(&mut self, path: &Value) -> Value {
-        self.each_way(|this| {
-            let path = this.literal_path(path);
-            this.files_read.extend(path);
-            Atom::Unknown.into()
-        })
-    }
-
-    /// Python's `open`, whose mode says which it is.
-    pub(super) fn open(&mut self, arguments: &Arguments<'a>) -> Value {
-        let mode = arguments.after_first().first().or(arguments.keyword("mode"));
-        match mode.and_then(Value::only).and_then(Atom::as_text) {
-            Some(mode) if mode.contains('w') => self.overwrite(0, arguments),
-            _ => self.note_read(&arguments.first()),
-        }
-    }
-
-    /// Only a literal path counts, so most writes need no step.
-    pub(super) fn overwrite(&mut self, position: usize, arguments: &Arguments<'a>) -> Value {
-        let is_known = |path: &Value| {
-            path.possibilities().iter().any(|atom| atom.as_text().is_some() && !atom.is_open())
-        };
-        match arguments.positional.get(position).or(arguments.keyword("dst")).is_some_and(is_known) {
-            true => self.act(Action::Overwrite(position), arguments),
-            false => self.call_unknown(arguments),
-        }
+        Some(self.text_of(&atom)).filter(|_| !is_checked)
     }
 
     fn delete(&mut self, path: &Value, reach: Reach) {
@@ -220,15 +231,10 @@ impl<'a> Interpreter<'a> {
             .iter()
             .flat_map(|value| self.flattened(&self.pick(value).into()))
             .map(|item| self.pick(&item));
-        let words = atoms.filter(|atom| !matches!(atom, Atom::Nothing | Atom::Record(_) | Atom::Function(_)));
-        words.map(|word| self.countable(&self.text_of(&word))).collect()
-    }
-
-    /// Where unknown paths do not count, each unknown becomes a name that nothing has.
-    fn countable(&self, text: &str) -> String {
-        self.process.analysis.spend_on_text(text.len());
-        let is_dropped = |c: char| !self.counts_unknowns() && matches!(Mark::of(c), Some(Mark::Unknown(_)));
-        text.chars().map(|c| if is_dropped(c) { self.process.analysis.fresh_hole() } else { c }).collect()
+        let words = atoms.filter(|atom| {
+            !matches!(atom, Atom::Nothing | Atom::Bool(_) | Atom::Record(_) | Atom::Function(_))
+        });
+        words.map(|word| self.text_of(&word).to_string()).collect()
     }
 
     fn run_words(&mut self, words: &[String], arguments: &Arguments) {
@@ -242,16 +248,13 @@ impl<'a> Interpreter<'a> {
         // Git Bash's own Perl starts `sh`.
         let uses_cmd =
             self.process.analysis.environment.flavor == Flavor::Windows && self.language != Language::Perl;
-        let code = Code::inline(
-            if uses_cmd { code::Language::Cmd } else { code::Language::Bash },
-            self.countable(line),
-        );
+        let code = Code::inline(if uses_cmd { code::Language::Cmd } else { code::Language::Bash }, line);
         self.starter(arguments).launch(code);
     }
 
     /// The process that starts a program, with the call's directory and input.
     fn starter(&mut self, arguments: &Arguments) -> Process<'_> {
-        let text = |name| self.option(arguments, name).map(|atom| self.countable(&self.text_of(&atom)));
+        let text = |name| self.option(arguments, name).map(|atom| self.text_of(&atom));
         let (directory, input) = (text("cwd"), text("input"));
         let mut process = self.here();
         if let Some(directory) = directory {

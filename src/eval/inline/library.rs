@@ -1,14 +1,17 @@
-//! What the languages' own libraries do, by name.
+//! What the languages' libraries do. `tables` says which name does what.
 
-use super::Interpreter;
 use super::actions::Action;
 use super::calls::Arguments;
+use super::listing::{Listing, Question};
 use super::paths::PathFunction;
-use super::value::{Atom, Value};
-use crate::effect::{Join, Reach};
+use super::value::{Atom, Knowledge, Value, exact, number};
+use super::writes::Bytes;
+use super::{Interpreter, tables};
+use crate::effect::Join;
 use crate::syntax::inline::Language;
-use crate::world::disk::Kind;
+use crate::syntax::inline::ast::Leap;
 use crate::world::mark::{Hole, Marked};
+use crate::world::view::Follow;
 
 /// Longer names are in no table, and a long chain of members must not build one.
 const MAX_NAME_BYTES: usize = 100;
@@ -19,9 +22,49 @@ pub enum Behaviour {
     Path(PathFunction),
     ChangeDirectory,
     Open,
+    OpenArchive,
+    OpenDescriptor,
     Read,
     /// Writes the file that its nth argument names.
-    Write(usize),
+    Write(usize, Bytes),
+    /// As `Write`, for a name that other things have too.
+    Save(usize),
+    FileInput,
+    MakeArchive,
+    List(Listing),
+    Ask(Question),
+    Stat {
+        follows_links: bool,
+    },
+    Size,
+    Exit,
+    ArgumentParser,
+    ParseArguments,
+    /// Makes a regular expression, and calls this method of it.
+    Compile(Option<&'static str>),
+    Fits,
+    Fitting,
+    /// It changes none of its arguments, and what it gives is not known.
+    Looks,
+    Length,
+    Truth,
+    Integer,
+    /// Python's `any` and `all`.
+    Holds {
+        needs_all: bool,
+    },
+    Sort,
+    Enumerate,
+    /// Lists a record's `keys`, `values` or `entries`.
+    Entries(&'static str),
+    /// Gives the items of its argument, in the same order.
+    Copy,
+    /// Keeps the items of its second argument for which its first is true.
+    Filter,
+    /// Calls its first argument before long.
+    Defer,
+    SplitPath,
+    SplitExtension,
     Require,
     /// Gives its argument back.
     Same,
@@ -54,142 +97,10 @@ impl Behaviour {
 pub fn find(language: Language, name: &str) -> Option<Behaviour> {
     let last = name.rsplit(['.', ':']).next().unwrap_or(name);
     match language {
-        Language::Python => python(name, last),
-        Language::JavaScript => javascript(name, last),
-        Language::Perl => perl(name, last),
+        Language::Python => tables::python(name, last),
+        Language::JavaScript => tables::javascript(name, last),
+        Language::Perl => tables::perl(name, last),
     }
-}
-
-fn python(name: &str, last: &str) -> Option<Behaviour> {
-    use Behaviour::*;
-    Some(match name {
-        "os.remove" | "os.unlink" | "pathlib.Path.unlink" => Act(Action::Delete(Reach::Files)),
-        "os.rmdir" | "os.removedirs" | "pathlib.Path.rmdir" => Act(Action::Delete(Reach::EmptyFolders)),
-        _ if matches!(last, "rmtree" | "remove_tree") => Act(Action::Delete(Reach::Tree)),
-        "os.truncate" => Act(Action::Truncate),
-        "open" | "io.open" | "codecs.open" => Open,
-        "shutil.copy" | "shutil.copy2" | "shutil.copyfile" => Write(1),
-        "os.rename" | "os.renames" | "os.replace" => Act(Action::Move { inside: Some(false) }),
-        "shutil.move" => Act(Action::Move { inside: None }),
-        "os.system" | "os.popen" | "pty.spawn" | "asyncio.create_subprocess_shell" => Act(Action::Run),
-        "subprocess.run"
-        | "subprocess.call"
-        | "subprocess.check_call"
-        | "subprocess.check_output"
-        | "subprocess.Popen"
-        | "subprocess.getoutput"
-        | "subprocess.getstatusoutput" => Act(Action::Run),
-        "asyncio.create_subprocess_exec" => Act(Action::RunWords { skip: 0 }),
-        "os.execv" | "os.execvp" | "os.execl" | "os.execlp" => Act(Action::RunWords { skip: 1 }),
-        "exec" | "eval" => Act(Action::Evaluate),
-        "tempfile.mkdtemp" | "tempfile.TemporaryDirectory" => Act(Action::Temporary(Kind::Folder)),
-        "tempfile.mktemp" | "tempfile.NamedTemporaryFile" => Act(Action::Temporary(Kind::File)),
-        "tempfile.mkstemp" => Act(Action::TemporaryPair),
-        "tempfile.gettempdir" => Path(PathFunction::TempFolder),
-        "os.chdir" | "contextlib.chdir" => ChangeDirectory,
-        "os.getcwd" => Path(PathFunction::Absolute),
-        "os.path.join" => Path(PathFunction::Join),
-        "os.path.abspath" => Path(PathFunction::Absolute),
-        "os.path.realpath" => Path(PathFunction::Real),
-        "os.path.expanduser" => Path(PathFunction::ExpandUser),
-        "os.path.dirname" => Path(PathFunction::Folder),
-        "os.path.basename" => Path(PathFunction::Name),
-        "pathlib.Path" | "pathlib.PurePath" | "pathlib.PosixPath" | "pathlib.WindowsPath" => {
-            Path(PathFunction::Object)
-        }
-        "pathlib.Path.cwd" => Path(PathFunction::DirectoryObject),
-        "pathlib.Path.home" => Path(PathFunction::HomeObject),
-        "str" | "os.fspath" | "os.path.normpath" => Path(PathFunction::Text),
-        "shlex.quote" => Path(PathFunction::ShellWord),
-        "os.getenv" | "os.environ.get" => Variable,
-        "__import__" | "importlib.import_module" => Require,
-        "textwrap.dedent" => Same,
-        "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" => Reorder,
-        "map" => Map,
-        "atexit.register" => Apply,
-        "shlex.split" => SplitWords,
-        "os.getpid" | "time.time" | "time.time_ns" => Unique(Hole::Number),
-        "uuid.uuid4" => Unique(Hole::Fresh),
-        _ => return None,
-    })
-}
-
-fn javascript(name: &str, last: &str) -> Option<Behaviour> {
-    use Behaviour::*;
-    Some(match name {
-        "shelljs.rm" => Act(Action::Program("rm")),
-        "fs.remove" | "fs.removeSync" | "fs.emptyDir" | "fs.emptyDirSync" => Act(Action::Delete(Reach::Tree)),
-        "Deno.remove" | "Deno.removeSync" => Act(Action::Remove(Reach::FilesAndEmptyFolders)),
-        "rimraf.sync" | "del.sync" | "del.deleteSync" | "del.deleteAsync" => Act(Action::Rimraf),
-        _ if matches!(last, "rimraf" | "rimrafSync") => Act(Action::Rimraf),
-        _ if matches!(last, "rm" | "rmSync") => Act(Action::Remove(Reach::Files)),
-        _ if matches!(last, "rmdir" | "rmdirSync") => Act(Action::Remove(Reach::EmptyFolders)),
-        _ if matches!(last, "unlink" | "unlinkSync") => Act(Action::Delete(Reach::Files)),
-        "fs.truncate" | "fs.truncateSync" => Act(Action::Truncate),
-        "fs.readFile" | "fs.readFileSync" => Read,
-        "fs.writeFile" | "fs.writeFileSync" | "Bun.write" | "Deno.writeTextFile" => Write(0),
-        "fs.copyFile" | "fs.copyFileSync" => Write(1),
-        "fs.rename" | "fs.renameSync" | "fs.move" | "fs.moveSync" => {
-            Act(Action::Move { inside: Some(false) })
-        }
-        "child_process.exec" | "shelljs.exec" | "zx.$" | "bun.$" | "Bun.$" | "execa.$" => Act(Action::Run),
-        _ if last == "execSync" => Act(Action::Run),
-        "child_process.spawn" | "child_process.execFile" | "execa" | "execa.execa" | "execa.execaSync" => {
-            Act(Action::RunWords { skip: 0 })
-        }
-        _ if matches!(last, "spawnSync" | "execFileSync") => Act(Action::RunWords { skip: 0 }),
-        "eval" => Act(Action::Evaluate),
-        "fs.mkdtemp" | "fs.mkdtempSync" => Act(Action::TemporaryAt),
-        "os.tmpdir" => Path(PathFunction::TempFolder),
-        "os.homedir" => Path(PathFunction::Home),
-        "process.chdir" => ChangeDirectory,
-        "process.cwd" | "path.resolve" => Path(PathFunction::Absolute),
-        "fs.realpathSync" => Path(PathFunction::Real),
-        "path.join" => Path(PathFunction::Glue),
-        "path.dirname" => Path(PathFunction::Folder),
-        "path.basename" => Path(PathFunction::Name),
-        "String" | "path.normalize" | "url.fileURLToPath" => Path(PathFunction::Text),
-        "require" | "import" | "process.getBuiltinModule" => Require,
-        "util.promisify" | "Object.freeze" => Same,
-        "Set" | "Array.from" => Reorder,
-        "Date.now" => Unique(Hole::Number),
-        "crypto.randomUUID" => Unique(Hole::Fresh),
-        _ => return None,
-    })
-}
-
-fn perl(name: &str, last: &str) -> Option<Behaviour> {
-    use Behaviour::*;
-    Some(match last {
-        "unlink" => Act(Action::DeleteEach(Reach::Files)),
-        "rmdir" => Act(Action::Delete(Reach::EmptyFolders)),
-        "rmtree" | "remove_tree" => Act(Action::DeleteEach(Reach::Tree)),
-        "truncate" => Act(Action::Truncate),
-        "rename" => Act(Action::Move { inside: Some(false) }),
-        "move" | "mv" => Act(Action::Move { inside: None }),
-        "system" | "exec" | "readpipe" => Act(Action::RunList),
-        "eval" => Act(Action::Evaluate),
-        "tempdir" | "newdir" => Act(Action::Temporary(Kind::Folder)),
-        "tempfile" => Act(Action::TemporaryPair),
-        _ if name == "File::Temp.new" => Act(Action::Temporary(Kind::File)),
-        "tmpdir" => Path(PathFunction::TempFolder),
-        "chdir" => ChangeDirectory,
-        "cwd" | "getcwd" | "rel2abs" => Path(PathFunction::Absolute),
-        "abs_path" | "realpath" => Path(PathFunction::Real),
-        "catfile" | "catdir" => Path(PathFunction::Glue),
-        "dirname" => Path(PathFunction::Folder),
-        "basename" => Path(PathFunction::Name),
-        "path" => Path(PathFunction::Object),
-        "sort" | "reverse" => Reorder,
-        "join" => Join,
-        "push" => ListMethod("push"),
-        "unshift" => ListMethod("unshift"),
-        "shift" => ListMethod("shift"),
-        "pop" => ListMethod("pop"),
-        "sprintf" => Format,
-        "time" => Unique(Hole::Number),
-        _ => return None,
-    })
 }
 
 /// The one name of what JavaScript knows under several.
@@ -197,6 +108,8 @@ fn canonical(name: &str) -> &str {
     let name = name.strip_prefix("node:").unwrap_or(name);
     match name.strip_suffix(".default").unwrap_or(name) {
         "fs/promises" | "fs.promises" | "fs-extra" | "fs-extra/esm" | "graceful-fs" => "fs",
+        "require.main" => "module",
+        "fast-glob" | "globby" | "tinyglobby" => "glob",
         "path.posix" | "path/posix" => "path",
         name => name,
     }
@@ -217,17 +130,23 @@ impl<'a> Interpreter<'a> {
         let name = if self.language == Language::JavaScript { canonical(name) } else { name };
         let file = || self.code.file.as_ref().map(|file| self.process.absolute(file));
         let atom = match name {
-            "None" | "False" | "null" | "undefined" | "false" | "undef" => Some(Atom::Nothing),
-            "sys.argv" | "process.argv" => {
+            "None" | "null" | "undefined" | "undef" => Some(Atom::Nothing),
+            "False" | "false" => Some(Atom::Bool(false)),
+            "True" | "true" | "import.meta.main" => Some(Atom::Bool(true)),
+            "__name__" => Some(Atom::text("__main__")),
+            "Deno.args" => {
+                return self.list(self.code.arguments.iter().map(|word| Atom::text(word).into()).collect());
+            }
+            "import.meta.url" => file().map(|file| Atom::text(format!("file://{file}"))),
+            "sys.argv" | "process.argv" | "Bun.argv" => {
                 return self.scope.get("@ARGV").unwrap_or_else(|| Atom::Unknown.into());
             }
             "os.sep" | "os.path.sep" | "path.sep" => Some(Atom::text("/")),
             "sys.executable" => Some(Atom::text("python")),
             "process.execPath" => Some(Atom::text("node")),
-            "__file__" | "__filename" | "import.meta.filename" | "import.meta.url" | "$0" => {
-                file().map(Atom::text)
-            }
-            "__dirname" | "import.meta.dirname" | "$FindBin::Bin" => match (file(), name) {
+            "__file__" | "__filename" | "import.meta.filename" | "$0" => file().map(Atom::text),
+            "__dirname" | "import.meta.dirname" | "import.meta.dir" | "$FindBin::Bin" => match (file(), name)
+            {
                 (Some(file), _) => Some(Atom::text(self.split_path(&file).0)),
                 (None, "__dirname") => Some(Atom::text(".")),
                 (None, _) => None,
@@ -241,41 +160,98 @@ impl<'a> Interpreter<'a> {
     /// Every language's list of arguments is kept under Perl's name for it.
     pub(super) fn declare_arguments(&mut self) {
         let own = match (self.language, &self.code.file) {
-            (Language::Perl, _) => 0,
-            (Language::JavaScript, Some(_)) => 2,
-            _ => 1,
+            (Language::Perl, _) => Vec::new(),
+            (Language::JavaScript, file) => ["node".to_owned()]
+                .into_iter()
+                .chain(file.as_ref().map(|file| self.process.absolute(file)))
+                .collect(),
+            (Language::Python, file) => vec![file.clone().unwrap_or_else(|| "-c".to_owned())],
         };
-        let given = self.code.arguments.iter().map(Atom::text);
         let arguments =
-            self.list(std::iter::repeat_n(Atom::Unknown, own).chain(given).map(Value::from).collect());
+            self.list(own.iter().chain(&self.code.arguments).map(|word| Atom::text(word).into()).collect());
         self.scope.declare("@ARGV", arguments.clone());
         self.scope.declare("@_", arguments);
     }
 
     pub(super) fn perform(&mut self, behaviour: Behaviour, arguments: &Arguments<'a>) -> Value {
         let first = arguments.first();
+        let second = arguments.after_first().first().cloned().unwrap_or_else(|| Atom::Unknown.into());
         match behaviour {
             Behaviour::Act(action) => self.act(action, arguments),
             Behaviour::Path(function) => self.each_way(|this| this.path_function(function, arguments).into()),
             Behaviour::ChangeDirectory => self.change_directory(&first),
-            Behaviour::Open => self.open(arguments),
+            Behaviour::Open if self.language == Language::Perl => self.open_in_perl(arguments),
+            Behaviour::Open => self.open(arguments, false),
+            Behaviour::OpenArchive => self.open(arguments, true),
+            Behaviour::OpenDescriptor => self.open_descriptor(arguments),
             Behaviour::Read => {
-                self.note_read(&first);
-                self.call_unknown(arguments)
+                let text = self.note_read(&first);
+                self.hand_to_callback(arguments, &text);
+                text
             }
-            Behaviour::Write(position) => self.overwrite(position, arguments),
+            Behaviour::Write(position, bytes) => self.write_argument(position, bytes, arguments),
+            Behaviour::Save(position) => self.save(position, arguments),
+            Behaviour::FileInput => self.file_input(arguments),
+            Behaviour::MakeArchive => self.make_archive(arguments),
+            Behaviour::List(listing) => self.listing(listing, arguments),
+            Behaviour::Ask(question) => self.ask(question, &first, Follow::Always),
+            Behaviour::Stat { follows_links } => self.stat(arguments, follows_links),
+            Behaviour::Size => self.size(&first),
+            // In Node, code that we evaluate later may run before a function that has waited for something exits.
+            Behaviour::Exit => {
+                self.leap(if self.language == Language::Python { Leap::Exit } else { Leap::Throw })
+            }
+            Behaviour::ArgumentParser => self.new_parser(arguments).into(),
+            Behaviour::ParseArguments => {
+                self.parse_node_arguments(&first).unwrap_or_else(|| Atom::Unknown.into())
+            }
+            Behaviour::Compile(method) => self.compile(method, arguments),
+            Behaviour::Fits => self.fits(&first, &second).into(),
+            Behaviour::Fitting => self.fitting(&first, &second),
+            Behaviour::Looks => self.pass_to_unknown(arguments, &Atom::Nothing.into()),
+            Behaviour::Length => self.for_any(&first, |this, atom| this.length_value(atom)),
+            Behaviour::Truth => self.truth(&first).into(),
+            Behaviour::Integer => {
+                let parsed = number(&first).or_else(|| exact(&first)?.parse().ok());
+                parsed.filter(|_| arguments.positional.len() == 1).map_or(Atom::Unknown, Atom::Number).into()
+            }
+            Behaviour::Holds { needs_all } => self.holds_for(&first, needs_all).into(),
+            Behaviour::Sort => {
+                self.pass_to_unknown(arguments, &first);
+                self.sorted(&first, arguments.keywords.is_empty())
+            }
+            Behaviour::Enumerate => {
+                let start = arguments.after_first().first().or(arguments.keyword("start"));
+                self.numbered(&first, start.map_or(Some(0), number))
+            }
+            Behaviour::Entries(view) => self.for_any(&first, |this, record| {
+                this.entries(record, view).unwrap_or_else(|| Atom::Unknown.into())
+            }),
+            Behaviour::Copy if self.as_walk(&first).is_some() => first,
+            Behaviour::Copy => {
+                self.concatenated(arguments.positional.get(..1).unwrap_or_default(), Knowledge::Order)
+            }
+            Behaviour::Filter => self.filter(&second, &first),
+            Behaviour::Defer => self.call_back(&first, &Arguments::unknown()),
+            Behaviour::SplitPath | Behaviour::SplitExtension => self.each_way(|this| {
+                let path = this.text(&first);
+                let (start, end) = match behaviour {
+                    Behaviour::SplitPath => this.split_path(&path),
+                    _ => this.split_extension(&path),
+                };
+                this.list(vec![Atom::text(start).into(), Atom::text(end).into()])
+            }),
             Behaviour::Require => self.for_any(&first, |this, name| match name {
                 Atom::Text(name) => this.library(name),
                 _ => Atom::Unknown.into(),
             }),
             Behaviour::Same => first,
             Behaviour::Reorder if self.language == Language::Perl => {
-                self.unordered_list(arguments.positional.clone())
+                self.list_with(arguments.positional.clone(), Knowledge::Candidates)
             }
-            Behaviour::Reorder => self
-                .unordered_list(arguments.positional.iter().flat_map(|list| self.elements(list)).collect()),
+            Behaviour::Reorder => self.concatenated(&arguments.positional, Knowledge::Members),
             Behaviour::Map => self.map(arguments.after_first().first().unwrap_or(&first), &first),
-            Behaviour::Apply => self.call(&first, &Arguments::of(arguments.after_first().to_vec())),
+            Behaviour::Apply => self.call_back(&first, &Arguments::of(arguments.after_first().to_vec())),
             Behaviour::ListMethod(name) => {
                 let rest = Arguments::of(arguments.after_first().to_vec());
                 self.for_any(&first, |this, list| this.method(list, name, &rest))

@@ -1,53 +1,96 @@
-//! Members, items and methods.
+//! Members, items and methods, and the records and classes that have them.
 
 use std::rc::Rc;
 
 use super::calls::Arguments;
-use super::value::{Atom, List, Value};
+use super::value::{Atom, Fields, Knowledge, Object, Record, Value, exact};
 use super::{Interpreter, library};
 use crate::effect::Join;
 use crate::syntax::inline::Language;
+use crate::syntax::inline::ast::Node;
 
 const ENVIRONMENTS: &[&str] = &["os.environ", "process.env", "%ENV"];
 
-fn any_of(values: impl IntoIterator<Item = Value>) -> Value {
+/// Whatever they belong to, these change neither it nor their arguments.
+const HARMLESS_METHODS: &[&str] = &[
+    "count",
+    "debug",
+    "dump",
+    "dumps",
+    "error",
+    "format",
+    "includes",
+    "index",
+    "info",
+    "join",
+    "keys",
+    "length",
+    "log",
+    "stringify",
+    "table",
+    "values",
+    "warn",
+    "warning",
+    "write",
+];
+
+pub fn any_of(values: impl IntoIterator<Item = Value>) -> Value {
     values.into_iter().reduce(Join::join).unwrap_or_else(|| Atom::Unknown.into())
 }
 
 impl<'a> Interpreter<'a> {
-    pub(super) fn list(&mut self, items: Vec<Value>) -> Value {
-        self.process.analysis.spend(items.len());
-        self.heap.list(List { items, ordered: true, region: self.scope.region }).into()
+    pub(super) fn record(&mut self, fields: Fields) -> Value {
+        Atom::Record(self.allocate(fields)).into()
     }
 
-    pub(super) fn unordered_list(&mut self, items: Vec<Value>) -> Value {
-        self.process.analysis.spend(items.len());
-        self.heap.list(List { items, ordered: false, region: self.scope.region }).into()
+    fn allocate(&mut self, fields: Fields) -> usize {
+        self.process.analysis.spend(fields.len());
+        self.heap.records.push(Record {
+            fields,
+            region: self.scope.region,
+            has_escaped: false,
+            has_certain_keys: true,
+        });
+        self.heap.records.len() - 1
     }
 
-    /// All that a loop over the value may meet.
-    pub(super) fn elements(&self, value: &Value) -> Vec<Value> {
-        self.unpacked(value, |_| Atom::Unknown)
+    pub(super) fn fields_of(&mut self, nodes: &'a [(Option<String>, Node)]) -> Fields {
+        nodes.iter().map(|(key, value)| (key.as_deref().map(Rc::from), self.evaluate(value))).collect()
     }
 
-    /// As `elements`, but what is no list stands for itself.
-    pub(super) fn flattened(&self, value: &Value) -> Vec<Value> {
-        self.unpacked(value, Atom::clone)
+    pub(super) fn class(&mut self, is_derived: bool, members: &'a [(Option<String>, Node)]) -> Value {
+        let mut fields = self.fields_of(members);
+        fields.retain(|(key, _)| key.is_some());
+        let id = self.allocate(fields);
+        self.heap.records.iter_mut().skip(id).for_each(|record| record.has_escaped = is_derived);
+        Atom::Class(id).into()
     }
 
-    fn unpacked(&self, value: &Value, other: fn(&Atom) -> Atom) -> Vec<Value> {
-        let (mut items, mut others) = (Vec::new(), None);
-        for atom in value.possibilities() {
-            match self.heap.as_list(atom) {
-                Some(list) if self.process.analysis.spend(list.items.len()) => {
-                    items.extend_from_slice(&list.items)
-                }
-                _ if *atom == Atom::Nothing && value.only().is_none() => {}
-                _ => others = others.join(Some(Value::from(other(atom)))),
-            }
+    pub(super) fn instantiate(&mut self, class: &Atom, arguments: &Arguments<'a>) -> Value {
+        let Some(members) = self.heap.as_record(class) else { return Atom::Unknown.into() };
+        let (fields, is_derived) = (members.fields.clone(), members.has_escaped);
+        let instance = Atom::Record(self.allocate(fields));
+        let name = if self.language == Language::Python { "__init__" } else { "constructor" };
+        let is_built = self.own_method(&instance, name, arguments).is_some();
+        if let Some(record) = self.heap.as_record_mut(&instance) {
+            record.has_certain_keys = false;
+            record.has_escaped |= is_derived;
+            // A dataclass puts its arguments in the place of the defaults.
+            record.fields.extend((!is_built && !arguments.is_empty()).then(|| (None, Atom::Unknown.into())));
         }
-        items.extend(others);
-        items
+        if !is_built {
+            self.call_unknown(arguments);
+        }
+        instance.into()
+    }
+
+    fn own_method(&mut self, receiver: &Atom, name: &str, arguments: &Arguments<'a>) -> Option<Value> {
+        let fields = &self.heap.as_record(receiver)?.fields;
+        let method = fields
+            .iter()
+            .any(|(key, _)| key.as_deref() == Some(name))
+            .then(|| self.field(receiver, name))??;
+        Some(self.call(&method, &Arguments { receiver: Some(receiver.clone().into()), ..arguments.clone() }))
     }
 
     pub(super) fn member(&mut self, owner: &Value, name: &str) -> Value {
@@ -60,10 +103,16 @@ impl<'a> Interpreter<'a> {
                 this.method(owner, name, &Arguments::default())
             }
             Atom::Library(module) => this.library(&format!("{module}.{name}")),
-            Atom::Record(id) => this.field(*id, name).unwrap_or_else(|| Atom::Unknown.into()),
+            Atom::Record(_) | Atom::Class(_) => {
+                this.field(owner, name).unwrap_or_else(|| this.missing_field(owner))
+            }
             Atom::Path(path) => this.path_member(path, name),
+            Atom::Object(_) => this.object_member(owner, name),
+            Atom::List(_) | Atom::Text(_) if matches!(name, "length" | "size") => this.length_value(owner),
             // Temporary files and UUIDs are kept as plain text, and these members give that text.
-            Atom::Text(_) if matches!(name, "name" | "filename" | "dirname" | "hex") => owner.clone().into(),
+            Atom::Text(_) if matches!(name, "name" | "filename" | "dirname" | "hex" | "href") => {
+                owner.clone().into()
+            }
             _ if library::find(this.language, name).is_some_and(library::Behaviour::deletes) => {
                 this.library(name)
             }
@@ -71,157 +120,170 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    pub(super) fn field(&self, record: usize, name: &str) -> Option<Value> {
-        let fields = self.heap.records.get(record)?;
-        self.process.analysis.spend(fields.len() / 16);
-        let matching = fields.iter().filter_map(|(key, value)| match key {
+    pub(super) fn length_value(&self, atom: &Atom) -> Value {
+        self.length(atom).and_then(|length| length.try_into().ok()).map_or(Atom::Unknown, Atom::Number).into()
+    }
+
+    fn missing_field(&self, owner: &Atom) -> Value {
+        let is_known = self.heap.as_record(owner).is_some_and(Record::is_wholly_known);
+        if is_known && self.language == Language::JavaScript { Atom::Nothing } else { Atom::Unknown }.into()
+    }
+
+    pub(super) fn field(&self, owner: &Atom, name: &str) -> Option<Value> {
+        let record = self.heap.as_record(owner)?;
+        self.process.analysis.spend(record.fields.len() / 16);
+        let matching = record.fields.iter().filter_map(|(key, value)| match key {
             Some(key) => (**key == *name).then(|| value.clone()),
             None => Some(Atom::Unknown.into()),
         });
-        matching.reduce(Join::join)
+        let value = matching.reduce(Join::join)?;
+        // Code that is not followed may set a switch, but hardly aims the program at another path.
+        let is_switch = |atom: &Atom| matches!(atom, Atom::Nothing | Atom::Bool(_) | Atom::Number(_));
+        let may_be_set = record.has_escaped && value.possibilities().iter().any(is_switch);
+        Some(if may_be_set { value.join(Atom::Unknown.into()) } else { value })
     }
 
     pub(super) fn index(&mut self, owner: &Value, key: &Value) -> Value {
         self.for_any(owner, |this, atom| match (this.heap.as_list(atom), key.only()) {
-            (Some(list), Some(Atom::Number(position))) if list.ordered => {
-                any_of(usize::try_from(*position).ok().and_then(|position| list.items.get(position)).cloned())
+            (Some(list), Some(Atom::Number(position))) if list.is_ordered() => this.item_at(list, *position),
+            (None, Some(&Atom::Number(position))) if matches!(atom, Atom::Text(_)) => {
+                this.slice(&atom.clone().into(), position, position.checked_add(1).filter(|end| *end != 0))
             }
-            (None, Some(Atom::Text(name))) => this.member(&atom.clone().into(), name),
-            _ => any_of(this.elements(&atom.clone().into())),
-        })
-    }
-
-    /// The items from a position on.
-    pub(super) fn tail(&mut self, owner: &Value, from: usize) -> Value {
-        self.for_any(owner, |this, atom| match this.heap.as_list(atom) {
-            Some(list) if list.ordered => this.list(list.items.iter().skip(from).cloned().collect()),
-            Some(list) => this.unordered_list(list.items.clone()),
-            None => Atom::Unknown.into(),
+            (None, _) if let Some(Object::Match(groups)) = this.heap.as_object(atom) => {
+                this.index(&groups.clone(), key)
+            }
+            (None, Some(Atom::Text(name))) if exact(key).is_some() => this.member(&atom.clone().into(), name),
+            _ => {
+                this.some_of(&atom.clone().into());
+                any_of(this.elements(&atom.clone().into()))
+            }
         })
     }
 
     pub(super) fn store(&mut self, owner: &Value, key: &Value, value: &Value) {
         self.note_kept(value);
-        let key = key.only().and_then(Atom::as_text).map(Rc::from);
+        self.note_collected(value);
+        let (key, region) = (exact(key).map(Rc::from), self.scope.region);
+        let is_the_owner = owner.only().is_some();
         for owner in owner.possibilities() {
             let items = self.flattened(value);
             if let Some(list) = self.heap.as_list_mut(owner) {
-                list.ordered = false;
+                list.know_at_most(Knowledge::Candidates);
                 list.items.extend(items);
-            } else if let Atom::Record(id) = owner
-                && let Some(fields) = self.heap.records.get_mut(*id)
-            {
-                fields.push((key.clone(), value.clone()));
+            } else if let Some(record) = self.heap.as_record_mut(owner) {
+                let is_new = record.fields.iter().all(|(other, _)| *other != key);
+                if key.is_some() && is_the_owner && record.region == region {
+                    record.fields.retain(|(other, _)| *other != key);
+                } else if is_new && key.is_some() && self.language != Language::Perl {
+                    record.has_certain_keys = false;
+                    record.fields.push((key.clone(), Atom::Nothing.into()));
+                }
+                record.fields.push((key.clone(), value.clone()));
+                self.process.analysis.spend(record.fields.len() / 16);
             }
         }
+    }
+
+    /// Code that is not followed has the value now.
+    pub(super) fn escape(&mut self, value: &Value) {
+        for atom in value.possibilities() {
+            self.heap.as_list_mut(atom).into_iter().for_each(|list| list.has_escaped = true);
+            self.heap.as_record_mut(atom).into_iter().for_each(|record| record.has_escaped = true);
+        }
+    }
+
+    /// A list of a record's keys, its values, or pairs of both.
+    pub(super) fn entries(&mut self, owner: &Atom, view: &str) -> Option<Value> {
+        let record = self.heap.as_record(owner)?;
+        let knowledge = if record.is_wholly_known() { Knowledge::Order } else { Knowledge::Candidates };
+        let more = record.has_escaped.then(|| (None, Atom::Unknown.into()));
+        let fields: Fields = record.fields.iter().cloned().chain(more).collect();
+        let item =
+            |(key, value): (Option<Rc<str>>, Value)| match (view, key.map_or(Atom::Unknown, Atom::Text)) {
+                (_, Atom::Unknown) => Atom::Unknown.into(),
+                ("keys", key) => key.into(),
+                ("values", _) => value,
+                (_, key) => self.list(vec![key.into(), value]),
+            };
+        let items = fields.into_iter().map(item).collect();
+        Some(self.list_with(items, knowledge))
     }
 
     pub(super) fn method(&mut self, receiver: &Atom, name: &str, arguments: &Arguments<'a>) -> Value {
         let own = match receiver {
             Atom::List(_) => self.list_method(receiver, name, arguments),
             Atom::Text(text) => self.text_method(text, name, arguments),
-            Atom::Record(id) if name == "get" => {
-                let found = self.index(&Atom::Record(*id).into(), &arguments.first());
-                Some(any_of(arguments.after_first().iter().cloned().chain([found])))
-            }
-            Atom::Record(id) => self.field(*id, name).map(|field| self.call(&field, arguments)),
+            Atom::Object(_) => self.object_method(receiver, name, arguments),
+            Atom::Record(_) | Atom::Class(_) => self
+                .own_method(receiver, name, arguments)
+                .or_else(|| self.record_method(receiver, name, arguments)),
             Atom::Library(module) => {
                 let behaviour = library::find(self.language, &format!("{module}.{name}"));
                 behaviour.map(|behaviour| self.perform(behaviour, arguments))
             }
             _ => None,
         };
-        own.or_else(|| self.path_method(receiver, name, arguments)).unwrap_or_else(|| {
-            match (name, library::find(self.language, &format!(".{name}"))) {
-                ("then", _) => self.call(&arguments.first(), &Arguments::of([receiver.clone().into()])),
-                (_, Some(behaviour)) if self.language != Language::Perl => self.perform(behaviour, arguments),
-                _ => {
-                    // It may change its receiver in ways that we do not follow.
-                    if !matches!(
-                        name,
-                        "keys" | "values" | "items" | "length" | "includes" | "index" | "count"
-                    ) {
-                        self.store(&receiver.clone().into(), &Atom::Unknown.into(), &Atom::Unknown.into());
-                    }
-                    self.call_unknown(arguments);
-                    self.derived_from([&receiver.clone().into()]).into()
-                }
-            }
-        })
+        own.or_else(|| self.path_method(receiver, name, arguments))
+            .unwrap_or_else(|| self.foreign_method(&receiver.clone().into(), name, arguments))
     }
 
-    pub(super) fn list_method(
-        &mut self,
-        list: &Atom,
-        name: &str,
-        arguments: &Arguments<'a>,
-    ) -> Option<Value> {
-        let whole = Value::from(list.clone());
-        let first = arguments.first();
-        Some(match name {
-            "append" | "push" | "add" => self.append(list, arguments.positional.clone()),
-            "extend" | "update" => self.append(list, self.elements(&first)),
-            "insert" | "unshift" => {
-                self.heap.as_list_mut(list)?.ordered = false;
-                self.append(
-                    list,
-                    arguments.positional.iter().skip(usize::from(name == "insert")).cloned().collect(),
-                )
+    fn record_method(&mut self, receiver: &Atom, name: &str, arguments: &Arguments) -> Option<Value> {
+        match name {
+            "get" => {
+                let default =
+                    arguments.after_first().first().cloned().unwrap_or_else(|| Atom::Nothing.into());
+                let key = arguments.first();
+                let has = self.contains(receiver, key.only()?);
+                let found = has.may_succeed().then(|| self.index(&receiver.clone().into(), &key));
+                found.join(has.may_fail().then_some(default))
             }
-            "shift" => {
-                let region = self.scope.region;
-                match self.heap.as_list_mut(list)? {
-                    list if list.ordered && list.region == region && !list.items.is_empty() => {
-                        list.items.remove(0)
-                    }
-                    _ => return self.list_method(list, "pop", arguments),
-                }
-            }
-            "pop" | "remove" | "discard" | "delete" | "clear" => {
-                self.heap.as_list_mut(list)?.ordered = false;
-                any_of(self.elements(&whole))
-            }
-            "sort" | "reverse" => {
-                self.heap.as_list_mut(list)?.ordered = false;
-                whole
-            }
-            "slice" | "copy" => match (first.only(), arguments.positional.len()) {
-                (_, 0) => self.tail(&whole, 0),
-                (Some(&Atom::Number(from)), 1) => self.tail(&whole, usize::try_from(from).ok()?),
-                _ => self.unordered_list(self.elements(&whole)),
-            },
-            "concat" => {
-                let lists = std::iter::once(&whole).chain(&arguments.positional);
-                self.list(lists.flat_map(|list| self.flattened(list)).collect())
-            }
-            "forEach" | "map" => self.map(&whole, &first),
-            "filter" => {
-                self.map(&whole, &first);
-                self.unordered_list(self.elements(&whole))
-            }
-            "join" => self.each_way(|this| this.joined(&this.elements(&whole), &this.text(&first)).into()),
-            _ => return None,
-        })
-    }
-
-    pub(super) fn append(&mut self, list: &Atom, items: Vec<Value>) -> Value {
-        items.iter().for_each(|item| self.note_kept(item));
-        let region = self.scope.region;
-        if let Some(list) = self.heap.as_list_mut(list) {
-            let is_certain = list.region == region;
-            list.ordered &= is_certain;
-            // A flag that may be left out, such as a dry run's, must not count as given.
-            list.items.extend(items.into_iter().map(|item| match item.only().and_then(Atom::as_text) {
-                Some(flag) if !is_certain && flag.starts_with('-') => item.join(Atom::Nothing.into()),
-                _ => item,
-            }));
+            "keys" | "values" | "items" => self.entries(receiver, name),
+            _ => None,
         }
-        Atom::Unknown.into()
     }
 
-    pub(super) fn map(&mut self, list: &Value, function: &Value) -> Value {
-        let mut values = Vec::new();
-        self.for_each(list, |this, item| values.push(this.call(function, &Arguments::of([item]))));
-        self.unordered_list(values)
+    /// A method that is known by its name alone, if at all.
+    fn foreign_method(&mut self, receiver: &Value, name: &str, arguments: &Arguments<'a>) -> Value {
+        let is_perl = self.language == Language::Perl;
+        match (name, library::find(self.language, &format!(".{name}"))) {
+            ("then" | "finally", _) => {
+                let value = self.call_back(&arguments.first(), &Arguments::of([receiver.clone()]));
+                self.call_unknown(&Arguments::of(arguments.after_first().to_vec()));
+                return value;
+            }
+            (_, Some(behaviour)) if !is_perl => return self.perform(behaviour, arguments),
+            _ if HARMLESS_METHODS.contains(&name) => return self.pass_to_unknown(arguments, receiver),
+            // It may change its receiver in ways that we do not follow.
+            _ => self.store(receiver, &Atom::Unknown.into(), &Atom::Unknown.into()),
+        }
+        self.call_unknown(arguments);
+        self.derived_from([receiver]).into()
+    }
+
+    fn object_member(&mut self, object: &Atom, name: &str) -> Value {
+        match self.heap.as_object(object) {
+            Some(Object::Entry { path, .. }) => self.entry_member(&Rc::clone(path), name),
+            Some(Object::Output(output)) if name == "name" => output.path.clone(),
+            _ => Atom::Unknown.into(),
+        }
+    }
+
+    fn object_method(&mut self, object: &Atom, name: &str, arguments: &Arguments<'a>) -> Option<Value> {
+        match self.heap.as_object(object)? {
+            Object::Entry { path, follows_links } => {
+                self.entry_method(&Rc::clone(path), *follows_links, name, arguments)
+            }
+            Object::Output(_) => Some(self.output_method(object, name, arguments)),
+            Object::Archive(path) => self.archive_method(&path.clone(), name, arguments),
+            Object::Expression(expression) => self.expression_method(&Rc::clone(expression), name, arguments),
+            Object::Match(groups) if name == "group" && arguments.positional.len() <= 1 => {
+                let position =
+                    arguments.positional.first().cloned().unwrap_or_else(|| Atom::Number(0).into());
+                Some(self.index(&groups.clone(), &position))
+            }
+            Object::Match(groups) if name == "groups" => Some(self.slice(&groups.clone(), 1, None)),
+            Object::Parser(_) => self.parser_method(object, name, arguments),
+            Object::Match(_) | Object::Walk(_) => None,
+        }
     }
 }

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::actions::Action;
 use super::calls::Arguments;
-use super::value::{Atom, Value};
-use super::{DIRECTORY, Interpreter};
+use super::listing::Listing;
+use super::value::{Atom, Value, exact};
+use super::writes::Bytes;
+use super::{DIRECTORY, Interpreter, tables};
 use crate::effect::{Join, Reach};
 use crate::machine::Process;
 use crate::syntax::inline::Language;
@@ -24,6 +26,11 @@ pub enum PathFunction {
     ExpandUser,
     Folder,
     Name,
+    Extension,
+    FromUrl,
+    ToUrl,
+    /// `new URL(path, import.meta.url)`
+    Url,
     Home,
     TempFolder,
     ShellWord,
@@ -40,7 +47,23 @@ impl<'a> Interpreter<'a> {
         }
         let path = match function {
             PathFunction::Glue => {
-                parts.iter().filter(|part| !part.is_empty()).map(|part| &**part).collect::<Vec<_>>().join("/")
+                let parts = parts.iter().filter(|part| !part.is_empty()).map(|part| &**part);
+                self.without_dots(&parts.collect::<Vec<_>>().join("/"))
+            }
+            PathFunction::Url => match parts.as_slice() {
+                [path, base] if base.starts_with("file://") => self.join_paths([
+                    self.split_path(base.trim_start_matches("file://")).0.into(),
+                    Rc::clone(path),
+                ]),
+                _ => return Atom::Unknown,
+            },
+            // `path.basename(file, ".md")`
+            PathFunction::Name
+                if let [path, ending] = parts.as_slice()
+                    && path.is_exact()
+                    && ending.is_exact() =>
+            {
+                path.strip_suffix(&**ending).unwrap_or(path).to_owned()
             }
             PathFunction::Folder | PathFunction::Name if parts.len() != 1 => return Atom::Unknown,
             _ => self.join_paths(parts),
@@ -55,13 +78,38 @@ impl<'a> Interpreter<'a> {
             PathFunction::Folder if self.language == Language::Python => Atom::text(self.split_path(&path).0),
             PathFunction::Folder => Atom::Text(self.parent(&path)),
             PathFunction::Name => Atom::text(self.split_path(&path).1),
+            PathFunction::Extension => Atom::text(self.split_extension(&path).1),
+            PathFunction::FromUrl => Atom::text(path.trim_start_matches("file://")),
+            PathFunction::ToUrl => Atom::text(format!("file://{}", self.here().absolute(&path))),
+            PathFunction::Url => Atom::Path(path.into()),
             PathFunction::Home => Atom::Text(self.home()),
             PathFunction::TempFolder => Atom::Text(self.temp_folder()),
             PathFunction::ShellWord => Atom::text(format!("'{}'", path.replace('\'', r"'\''"))),
-            // pathlib drops a trailing slash, so a link that is named with one is not followed.
-            PathFunction::Object => Atom::Path(or_here(self.without_trailing_slash(&path))),
+            PathFunction::Object => self.path_object(&path),
             PathFunction::HomeObject => Atom::Path(self.home()),
             PathFunction::DirectoryObject => Atom::Path(self.here().absolute(".").into()),
+        }
+    }
+
+    /// pathlib drops a trailing slash, so a link that is named with one is not followed.
+    pub(super) fn path_object(&self, path: &str) -> Atom {
+        let path = self.without_dots(self.without_trailing_slash(path));
+        Atom::Path(if path.is_empty() { ".".into() } else { path.into() })
+    }
+
+    /// Drops each `./`, as pathlib and Node's `path.join` do. Code may test how a path starts.
+    fn without_dots(&self, path: &str) -> String {
+        let names = path.split_inclusive(self.separators());
+        names.filter(|name| name.strip_suffix(self.separators()) != Some(".")).collect()
+    }
+
+    /// The dots that a name starts with are not an extension's.
+    pub(super) fn split_extension<'p>(&self, path: &'p str) -> (&'p str, &'p str) {
+        let name = self.split_path(path).1.trim_start_matches('.');
+        match name.rfind('.') {
+            _ if path.unknown().is_some() => (path, path),
+            Some(dot) => path.split_at_checked(path.len() - (name.len() - dot)).unwrap_or((path, "")),
+            None => (path, ""),
         }
     }
 
@@ -75,15 +123,15 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn change_directory(&mut self, path: &Value) -> Value {
         self.consequences += 1;
+        if self.is_dormant() {
+            return Atom::Unknown.into();
+        }
         let directory = self.each_way(|this| {
             let path = this.text(path);
-            // A script's literal paths are judged from the last directory that is known.
-            let is_skipped = !this.counts_unknowns() && path.unknown().is_some();
             let goes_on_after_failure = this.language == Language::Perl;
             let process = this.here();
             let old = Value::from(Atom::Text(Rc::clone(&process.context.directory)));
             match process.enter(&path) {
-                _ if is_skipped => old,
                 (status, new) if goes_on_after_failure && status.may_fail() => {
                     old.join(Atom::Text(new).into())
                 }
@@ -94,7 +142,7 @@ impl<'a> Interpreter<'a> {
         Atom::Unknown.into()
     }
 
-    fn separators(&self) -> &'static [char] {
+    pub(super) fn separators(&self) -> &'static [char] {
         match self.process.analysis.environment.flavor {
             Flavor::Posix => &['/'],
             Flavor::Windows => &['/', '\\'],
@@ -166,7 +214,16 @@ impl<'a> Interpreter<'a> {
                 let parents = std::iter::successors(Some(self.parent(path)), above).take(32);
                 self.list(parents.map(|parent| Atom::Path(parent).into()).collect())
             }
+            "name" if self.language == Language::Python && path == "." => Atom::text("").into(),
             "name" => Atom::text(self.split_path(path).1).into(),
+            "suffix" => Atom::text(self.split_extension(path).1).into(),
+            "stem" => Atom::text(self.split_extension(self.split_path(path).1).0).into(),
+            "parts" if path.is_exact() => {
+                let names =
+                    path.split(self.separators()).map(|name| if name.is_empty() { "/" } else { name });
+                self.list(names.map(|name| Atom::text(name).into()).collect())
+            }
+            "path" | "pathname" => Atom::text(path).into(),
             _ => Atom::Unknown.into(),
         }
     }
@@ -185,15 +242,43 @@ impl<'a> Interpreter<'a> {
         let action = match name {
             "unlink" if is_path || may_be_path => Action::Delete(Reach::Files),
             "rmdir" if is_path || may_be_path => Action::Delete(Reach::EmptyFolders),
+            "write_text" | "write_bytes" if self.language == Language::Python => {
+                Action::Write(Bytes::Computed)
+            }
             _ if !is_path => return None,
             "open" => {
-                return Some(self.open(&Arguments { keywords: arguments.keywords.clone(), ..with_receiver }));
+                return Some(
+                    self.open(&Arguments { keywords: arguments.keywords.clone(), ..with_receiver }, false),
+                );
             }
-            "read_text" | "read_bytes" | "slurp" => return Some(self.note_read(&with_receiver.first())),
-            "write_text" | "write_bytes" | "spew" => return Some(self.overwrite(0, &with_receiver)),
+            "read_text" | "read_bytes" | "slurp" | "slurp_utf8" => {
+                return Some(self.note_read(&with_receiver.first()));
+            }
+            "spew" | "spew_utf8" => Action::Write(Bytes::Computed),
+            "edit" | "edit_lines" | "edit_utf8" => Action::Write(Bytes::Edited),
+            "iterdir" | "children" => return Some(self.listing(Listing::Paths, &with_receiver)),
+            "walk" => {
+                return Some(self.listing(
+                    Listing::Walk,
+                    &Arguments { keywords: arguments.keywords.clone(), ..with_receiver },
+                ));
+            }
+            "glob" | "rglob" => {
+                return Some(
+                    self.listing(Listing::PathGlob { at_any_depth: name == "rglob" }, &with_receiver),
+                );
+            }
+            "exists" | "is_file" | "is_dir" | "is_symlink" | "stat" => {
+                return self.entry_method(&self.text_of(receiver), true, name, arguments);
+            }
+            "match" if exact(&arguments.first()).is_some_and(|pattern| !pattern.contains('/')) => {
+                let name = self.path_member(&self.text_of(receiver), "name");
+                return Some(self.fits(&name, &arguments.first()).into());
+            }
+            "copy" => tables::COPY_FILE,
             "remove" => Action::Delete(Reach::Files),
             "remove_tree" | "rmtree" => Action::Delete(Reach::Tree),
-            "rename" | "replace" => Action::Move { inside: Some(false) },
+            "rename" | "replace" | "move" => tables::RENAME,
             _ => return Some(self.each_way(|this| this.derived_path(receiver, name, &with_receiver))),
         };
         Some(self.act(action, &with_receiver))
@@ -202,29 +287,27 @@ impl<'a> Interpreter<'a> {
     fn derived_path(&mut self, receiver: &Atom, method: &str, with_receiver: &Arguments) -> Value {
         let path = self.text_of(receiver);
         let argument = with_receiver.after_first().first().map(|argument| self.text(argument));
-        let (parent, name) = (self.parent(&path), self.split_path(&path).1);
+        let parent = self.parent(&path);
         let function = match (method, argument) {
             ("joinpath" | "child", _) => PathFunction::Join,
             ("resolve", None) => PathFunction::Real,
             ("absolute", None) => PathFunction::Absolute,
             ("expanduser", None) => PathFunction::ExpandUser,
             ("as_posix", None) => return Atom::Text(path).into(),
-            ("with_name", Some(name)) => return Atom::Path(self.join_paths([parent, name]).into()).into(),
-            ("with_suffix", Some(suffix)) if path.unknown().is_none() => {
-                let stem = name
-                    .rsplit_once('.')
-                    .map(|(stem, _)| stem)
-                    .filter(|stem| !stem.is_empty())
-                    .unwrap_or(name);
-                return Atom::Path(self.join_paths([parent, format!("{stem}{suffix}").into()]).into()).into();
+            ("with_name", Some(name)) => return self.path_object(&self.join_paths([parent, name])).into(),
+            ("relative_to", Some(folder)) if path.is_exact() => {
+                let below = path.strip_prefix(&*folder).and_then(|rest| rest.strip_prefix(self.separators()));
+                return below
+                    .or((&*folder == ".").then_some(&path))
+                    .map_or(Atom::Unknown, |path| self.path_object(path))
+                    .into();
             }
-            ("glob" | "rglob" | "iterdir" | "children", _) => {
-                let entry = Atom::Path(self.join_paths([path, self.unknown_text()]).into());
-                return self.unordered_list(vec![entry.into()]);
+            ("with_suffix", Some(suffix)) if path.unknown().is_none() => {
+                return Atom::Path(format!("{}{suffix}", self.split_extension(&path).0).into()).into();
             }
             _ => return Atom::Unknown.into(),
         };
         let path = self.path_function(function, with_receiver);
-        Atom::Path(self.text_of(&path)).into()
+        self.path_object(&self.text_of(&path)).into()
     }
 }

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use super::value::{Atom, Value};
 use crate::effect::Join;
 
-/// One call of one function. The default is the top level.
+/// One call of one function, or one run through a JavaScript block. The default is the top level.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Frame(usize);
 
 pub type Variable<'a> = (Frame, &'a str);
 
-/// One run through a branch, a loop's body or a function. The default is the code that always runs.
+/// One run through code that may be skipped or left halfway. The default is the code that always runs.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Region(usize);
 
@@ -26,8 +26,12 @@ pub struct Scope<'a> {
     /// For each frame but the top level, the one in which its function was defined.
     parents: Vec<Frame>,
     pub frame: Frame,
+    /// The innermost frame that is not a block's.
+    pub function_frame: Frame,
     pub region: Region,
     regions: usize,
+    /// The work of joining values, which has not been paid for yet.
+    pub comparisons: usize,
     /// What the open regions have replaced, oldest first.
     overwritten: Vec<(Variable<'a>, Option<Value>)>,
 }
@@ -67,6 +71,12 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Some ways have left the region here, so what follows is less certain than what came before.
+    pub fn renew_region(&mut self) {
+        self.regions += 1;
+        self.region = Region(self.regions);
+    }
+
     /// A region may be left at any point, so each variable may hold any value that it had in there.
     /// Gives the variables that were there before it and have changed.
     pub fn leave_region(&mut self, entered: Entered) -> Vec<Variable<'a>> {
@@ -103,6 +113,7 @@ impl<'a> Scope<'a> {
 
     fn allow(&mut self, variable: Variable<'a>, value: Value) {
         if let Some(held) = self.variables.get_mut(&variable) {
+            self.comparisons += held.possibilities().len() * value.possibilities().len();
             *held = held.clone().join(value);
         }
     }

@@ -47,10 +47,11 @@ fn a_computed_path_asks_inline_and_passes_in_a_file() {
 }
 
 #[test]
-fn a_script_keeps_its_directory_when_the_new_one_is_unknown() {
+fn a_relative_path_is_unknown_once_the_directory_is() {
     let code = |path| format!("import os, shutil\nos.chdir(input())\nshutil.rmtree('{path}')");
-    assert_eq!(script("python", &code("dist")).decision, Decision::Pass);
-    assert_asks_about(&script("python", &code("docs")), "docs");
+    assert_eq!(script("python", &code("drafts")).decision, Decision::Pass);
+    assert_eq!(inline(Flavor::Posix, "python", &code("dist")).decision, Decision::Ask);
+    assert_asks_about(&script("python", &code("/home/dev/project/drafts")), "drafts");
 }
 
 #[test]

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use super::Interpreter;
 use super::calls::Arguments;
-use super::value::{Atom, Value};
-use crate::effect::Cause;
+use super::truth::for_all;
+use super::value::{Atom, Knowledge, Object, Value, exact};
+use crate::effect::{Cause, Status};
 use crate::syntax::inline::Language;
-use crate::syntax::inline::ast::Operator;
+use crate::syntax::inline::ast::{Comparison, Operator};
 use crate::world::mark::Marked;
 
 impl<'a> Interpreter<'a> {
@@ -23,6 +24,7 @@ impl<'a> Interpreter<'a> {
         match atom {
             Atom::Text(text) | Atom::Path(text) => Rc::clone(text),
             Atom::Number(number) => number.to_string().into(),
+            _ if let Some(Object::Entry { path, .. }) = self.heap.as_object(atom) => Rc::clone(path),
             _ => self.unknown_text(),
         }
     }
@@ -68,11 +70,11 @@ impl<'a> Interpreter<'a> {
         let has_text = left.as_text().or(right.as_text()).is_some();
         match operator {
             Operator::Concatenate if is_list(&left) || is_list(&right) => {
-                return self.list([self.elements(&left.into()), self.elements(&right.into())].concat());
+                return self.concatenated(&[left.into(), right.into()], Knowledge::Order);
             }
             Operator::Concatenate if has_text => self.joined(&[left.into(), right.into()], ""),
             Operator::Slash if has_text => {
-                Atom::Path(self.join_paths([self.text_of(&left), self.text_of(&right)]).into())
+                self.path_object(&self.join_paths([self.text_of(&left), self.text_of(&right)]))
             }
             Operator::Percent if left.as_text().is_some() => {
                 self.percent(&self.text_of(&left), &self.flattened(&right.into()))
@@ -130,12 +132,59 @@ impl<'a> Interpreter<'a> {
             ("toString" | "encode" | "filename" | "dirname", 0) => Atom::text(text).into(),
             ("split", 0) if self.language == Language::Python => self.texts(text.split_whitespace()),
             ("splitlines", 0) => self.texts(text.lines()),
+            ("startswith" | "startsWith", 1) => {
+                self.has_any(text, &first, |text, part| text.starts_with(part)).into()
+            }
+            ("endswith" | "endsWith", 1) => {
+                self.has_any(text, &first, |text, part| text.ends_with(part)).into()
+            }
+            ("includes", 1) => self.compare(&first, Comparison::In, &Atom::text(text).into()).into(),
+            ("slice" | "substring", _) => return self.list_method(&Atom::text(text), "slice", arguments),
             ("split", 1) => {
                 let separator = first.only()?.as_text().filter(|text| !text.is_empty() && text.is_exact())?;
                 self.texts(text.split(separator))
             }
-            _ => return None,
+            _ if !text.is_exact() => return None,
+            _ => {
+                return self
+                    .text_with_expression(text, name, arguments)
+                    .or_else(|| self.rewritten(text, name, arguments));
+            }
         })
+    }
+
+    /// Python takes one text or a tuple of them.
+    fn has_any(&self, text: &str, parts: &Value, has: fn(&str, &str) -> bool) -> Status {
+        let has =
+            |part: &Atom| part.exact_text().filter(|_| text.is_exact()).map(|part| has(text, part)).into();
+        match parts.only() {
+            Some(_) => {
+                self.flattened(parts).iter().map(|part| for_all(part, has)).fold(Status::Failure, Status::or)
+            }
+            None => for_all(parts, has),
+        }
+    }
+
+    /// The methods that make one known text of another.
+    fn rewritten(&mut self, text: &str, name: &str, arguments: &Arguments) -> Option<Value> {
+        let given: Vec<&str> = arguments.positional.iter().map(exact).collect::<Option<_>>()?;
+        self.process
+            .analysis
+            .spend_on_text(text.len().saturating_mul(given.last().map_or(1, |last| last.len())))
+            .then_some(())?;
+        let text = match (name, given.as_slice()) {
+            ("lower" | "toLowerCase", []) => text.to_lowercase(),
+            ("upper" | "toUpperCase", []) => text.to_uppercase(),
+            ("replace", [old, new]) if self.language == Language::JavaScript => text.replacen(old, new, 1),
+            ("replace" | "replaceAll", [old, new]) => text.replace(old, new),
+            ("removeprefix", [start]) => text.strip_prefix(start).unwrap_or(text).to_owned(),
+            ("removesuffix", [end]) => text.strip_suffix(end).unwrap_or(text).to_owned(),
+            ("lstrip", [chars]) => text.trim_start_matches(|c| chars.contains(c)).to_owned(),
+            ("rstrip", [chars]) => text.trim_end_matches(|c| chars.contains(c)).to_owned(),
+            ("strip", [chars]) => text.trim_matches(|c| chars.contains(c)).to_owned(),
+            _ => return None,
+        };
+        Some(Atom::text(text).into())
     }
 
     /// Python's `shlex.split`.
@@ -160,6 +209,6 @@ impl<'a> Interpreter<'a> {
         self.process.analysis.spend_on_text(atoms.iter().filter_map(Atom::as_text).map(str::len).sum());
         let is_open = atoms.iter().any(Atom::is_open);
         let items = atoms.into_iter().map(Value::from).collect();
-        if is_open { self.unordered_list(items) } else { self.list(items) }
+        self.list_with(items, if is_open { Knowledge::Candidates } else { Knowledge::Order })
     }
 }

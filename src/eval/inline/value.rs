@@ -1,9 +1,13 @@
-//! Values, and the lists and records that they refer to.
+//! Values, and the lists, records and objects that they refer to.
 
 use std::rc::Rc;
 
+use super::command_line::Parser;
+use super::listing::Walk;
+use super::matching::Expression;
 use super::scope::Region;
-use crate::effect::{OneOf, TooMany};
+use super::writes::Output;
+use crate::effect::{OneOf, Status, TooMany};
 use crate::world::mark::Marked;
 
 pub type Value = OneOf<Atom>;
@@ -11,8 +15,9 @@ pub type Value = OneOf<Atom>;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Atom {
     Unknown,
-    /// `None`, `null`, `undefined`, `undef`, and what is false.
+    /// `None`, `null`, `undefined` and `undef`.
     Nothing,
+    Bool(bool),
     Number(i64),
     /// It may hold marks.
     Text(Rc<str>),
@@ -22,7 +27,10 @@ pub enum Atom {
     Library(Rc<str>),
     List(usize),
     Record(usize),
+    /// The record that holds its members.
+    Class(usize),
     Function(usize),
+    Object(usize),
 }
 
 impl Atom {
@@ -34,9 +42,21 @@ impl Atom {
         if let Self::Text(text) | Self::Path(text) = self { Some(text) } else { None }
     }
 
+    pub fn exact_text(&self) -> Option<&str> {
+        self.as_text().filter(|text| text.is_exact())
+    }
+
     /// Could it stand for any number of different values?
     pub fn is_open(&self) -> bool {
         *self == Self::Unknown || self.as_text().is_some_and(|text| text.unknown().is_some())
+    }
+
+    /// Not even its type is known.
+    pub fn is_wholly_unknown(&self) -> bool {
+        match self {
+            Self::Text(text) => !text.is_empty() && text.unknowns().count() == text.chars().count(),
+            _ => *self == Self::Unknown,
+        }
     }
 }
 
@@ -57,22 +77,92 @@ impl From<Atom> for Value {
     }
 }
 
+/// The text of a value that can only be one text, all of it known.
+pub fn exact(value: &Value) -> Option<&str> {
+    value.only()?.exact_text()
+}
+
+pub fn number(value: &Value) -> Option<i64> {
+    if let Some(Atom::Number(number)) = value.only() { Some(*number) } else { None }
+}
+
+/// How much is known of a list, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Knowledge {
+    /// Any of its items may be missing.
+    Candidates,
+    /// Each item is there, at a position that is not known.
+    Members,
+    Order,
+}
+
 /// A list holds all that it ever may hold. Items leave it only where that is certain.
 pub struct List {
     pub items: Vec<Value>,
-    /// Each item is at its true position.
-    pub ordered: bool,
+    pub knowledge: Knowledge,
     /// Where it was made. A change from anywhere else may or may not happen.
     pub region: Region,
+    /// Code that is not followed was given it, and may have added to it.
+    pub has_escaped: bool,
+}
+
+impl List {
+    pub fn is_ordered(&self) -> bool {
+        self.knowledge == Knowledge::Order
+    }
+
+    pub fn know_at_most(&mut self, knowledge: Knowledge) {
+        self.knowledge = self.knowledge.min(knowledge);
+    }
 }
 
 /// A key may come up more than once, and `None` may be any key.
 pub type Fields = Vec<(Option<Rc<str>>, Value)>;
 
+pub struct Record {
+    pub fields: Fields,
+    /// As in `List`.
+    pub region: Region,
+    pub has_escaped: bool,
+    /// No key was added or removed in a way that may not have happened.
+    pub has_certain_keys: bool,
+}
+
+impl Record {
+    pub fn is_wholly_known(&self) -> bool {
+        self.has_certain_keys && !self.has_escaped && self.fields.iter().all(|(key, _)| key.is_some())
+    }
+
+    pub fn has(&self, name: &str) -> Status {
+        self.is_wholly_known().then(|| self.fields.iter().any(|(key, _)| key.as_deref() == Some(name))).into()
+    }
+}
+
+/// Something that a library made.
+#[derive(Clone)]
+pub enum Object {
+    /// What `os.scandir`, `fs.statSync` and their kind give.
+    Entry {
+        path: Rc<str>,
+        follows_links: bool,
+    },
+    Walk(Walk),
+    Output(Output),
+    /// An archive that was opened for reading.
+    Archive(Value),
+    Expression(Rc<Expression>),
+    /// The list of the groups that a Python expression matched.
+    Match(Value),
+    Parser(Parser),
+}
+
 #[derive(Default)]
 pub struct Heap {
     pub lists: Vec<List>,
-    pub records: Vec<Fields>,
+    pub records: Vec<Record>,
+    pub objects: Vec<Object>,
+    /// Counts the changes to lists and records.
+    pub stores: usize,
 }
 
 impl Heap {
@@ -81,9 +171,9 @@ impl Heap {
         Atom::List(self.lists.len() - 1)
     }
 
-    pub fn record(&mut self, fields: Fields) -> Atom {
-        self.records.push(fields);
-        Atom::Record(self.records.len() - 1)
+    pub fn object(&mut self, object: Object) -> Atom {
+        self.objects.push(object);
+        Atom::Object(self.objects.len() - 1)
     }
 
     pub fn as_list(&self, atom: &Atom) -> Option<&List> {
@@ -91,6 +181,26 @@ impl Heap {
     }
 
     pub fn as_list_mut(&mut self, atom: &Atom) -> Option<&mut List> {
-        if let Atom::List(id) = atom { self.lists.get_mut(*id) } else { None }
+        let Atom::List(id) = atom else { return None };
+        self.stores += 1;
+        self.lists.get_mut(*id)
+    }
+
+    pub fn as_record(&self, atom: &Atom) -> Option<&Record> {
+        if let Atom::Record(id) | Atom::Class(id) = atom { self.records.get(*id) } else { None }
+    }
+
+    pub fn as_record_mut(&mut self, atom: &Atom) -> Option<&mut Record> {
+        let (Atom::Record(id) | Atom::Class(id)) = atom else { return None };
+        self.stores += 1;
+        self.records.get_mut(*id)
+    }
+
+    pub fn as_object(&self, atom: &Atom) -> Option<&Object> {
+        if let Atom::Object(id) = atom { self.objects.get(*id) } else { None }
+    }
+
+    pub fn as_object_mut(&mut self, atom: &Atom) -> Option<&mut Object> {
+        if let Atom::Object(id) = atom { self.objects.get_mut(*id) } else { None }
     }
 }

@@ -8,7 +8,7 @@ use super::evaluator::{Evaluator, Jump};
 use super::list::List;
 use super::state::Scope;
 use super::value::{Closure, Value, type_key};
-use crate::effect::{Cause, Site, Source, Status};
+use crate::effect::{Cause, Site, Source, SourceKind, Status};
 use crate::machine::code::{Code, Language};
 use crate::machine::script::{self, Purpose};
 use crate::syntax::powershell::ast::{Attribute, ExprKind, Parameter, Part, Phase, Script};
@@ -231,7 +231,20 @@ impl Evaluator<'_> {
             this.describe_script(caller.as_str().filter(|path| !path.is_empty()));
             status
         };
-        code.ok().and_then(|code| self.with_parsed(code, run)).unwrap_or_else(|| {
+        let first = self.analysis.effect_count();
+        let is_tooling = code.as_ref().is_ok_and(|code| code.kind == SourceKind::Tooling);
+        let status = code.ok().and_then(|code| self.with_parsed(code, run));
+        if is_tooling {
+            let word = |arg: &Arg| match arg {
+                Arg::Value { value, .. } | Arg::Named { value: Some(value), .. } => {
+                    value.as_str().map(str::to_owned)
+                }
+                _ => None,
+            };
+            let given: Vec<String> = args.iter().filter_map(word).collect();
+            self.process(|process| process.excuse_outputs(first, &given, |_| false));
+        }
+        status.unwrap_or_else(|| {
             self.audit_unknown();
             self.state.changes.files.disturbed = true;
             self.emit(self.unknown(Cause::Output(path.into())));

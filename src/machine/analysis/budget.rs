@@ -146,6 +146,28 @@ impl Analysis<'_> {
         }
     }
 
+    /// Runs something on a share of the budget. `None` if it ran out, or met another limit, which then ends there.
+    pub fn on_allowance<R>(&self, steps: usize, inside: impl FnOnce() -> R) -> Option<R> {
+        if self.is_halted() {
+            return None;
+        }
+        let budget = &self.budget;
+        let share = steps.min(budget.steps_left.get() - budget.steps_left.get() / 4);
+        let (left, grant) = (budget.steps_left.replace(share), budget.grant.replace(share));
+        let (spent_before, abandoned) = (budget.steps_spent.get(), budget.abandoned.take());
+        let result = inside();
+        // Steps that are given up on get new grants, so it may have spent more than its share. Some must be left.
+        budget.steps_left.set(left - (budget.steps_spent.get() - spent_before).min(left - left / 8));
+        budget.grant.set(grant);
+        budget.abandoned.replace(abandoned);
+        let is_finished = !self.is_halted();
+        if !self.world.is_some_and(World::is_far_out_of_time) {
+            self.findings.borrow_mut().halt = None;
+            budget.is_halted.set(false);
+        }
+        is_finished.then_some(result)
+    }
+
     /// A step can call whatever was defined before it, so all of that text counts.
     fn may_reach_a_delete(&self, site: &Site) -> bool {
         let running = self.budget.running.borrow();

@@ -27,6 +27,18 @@ impl Analysis<'_> {
         self.survivors.borrow_mut().put_back.insert(path.clone(), self.effect_count());
     }
 
+    /// Takes back the effects after the first `count`, for code that is about to be evaluated again.
+    pub fn forget_effects_since(&self, count: usize) {
+        self.findings.borrow_mut().effects.truncate(count);
+        let mut survivors = self.survivors.borrow_mut();
+        survivors.backed_up.retain(|(position, _)| *position < count);
+        survivors.put_back.retain(|_, position| *position <= count);
+    }
+
+    pub fn any_effect_since(&self, count: usize, test: impl FnMut(&Effect) -> bool) -> bool {
+        self.findings.borrow().effects.iter().skip(count).any(test)
+    }
+
     pub fn retain_put_back(&self, mut is_still_there: impl FnMut(&AbsPath) -> bool) {
         self.survivors.borrow_mut().put_back.retain(|path, _| is_still_there(path));
     }

@@ -2,9 +2,12 @@
 
 use crate::effect::Exit;
 use crate::machine::code::{Code, Language};
-use crate::machine::{Process, script};
+use crate::machine::{Located, Process, Write, script};
+use crate::programs::editors::in_place;
 use crate::programs::options::Syntax;
-use crate::programs::project::builders;
+use crate::programs::project::{builders, packages};
+use crate::programs::registry;
+use crate::world::view::Follow;
 
 /// Running one of these need not wait for a look at the disk, in case the project has a module of that name.
 const INSTALLED_MODULES: &[&str] = &[
@@ -14,7 +17,6 @@ const INSTALLED_MODULES: &[&str] = &[
     "coverage",
     "flake8",
     "http.server",
-    "json.tool",
     "mypy",
     "pip",
     "py_compile",
@@ -43,17 +45,61 @@ pub fn python(process: &mut Process, arguments: &[String]) -> Exit {
         };
         return match parsed.has("c", "") {
             true => process.launch(Code::inline(Language::Python, value).with_arguments(rest)),
-            false if matches!(value, "venv" | "virtualenv") => builders::venv(process, rest),
-            false if INSTALLED_MODULES.contains(&value) => process.opaque("python", arguments),
-            false => {
-                script::run(process, &format!("{}.py", value.replace('.', "/")), Some(Language::Python), rest)
-            }
+            false => module(process, value, rest),
         };
     }
     if parsed.has("V", "version") || parsed.has("h", "help") {
         return process.unknown_output("python", arguments);
     }
     file_or_input(process, Language::Python, parsed.rest)
+}
+
+/// `python -m`
+fn module(process: &mut Process, name: &str, arguments: &[String]) -> Exit {
+    let as_program = |process: &mut Process, words: &[&str]| {
+        process.spawn(&words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>());
+    };
+    let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match (name, words.as_slice()) {
+        ("venv" | "virtualenv", _) => return builders::venv(process, arguments),
+        ("json.tool" | "json", _) => {
+            if let [input, output] = Syntax::new("", &["indent"]).parse(arguments).operands[..] {
+                let text = process.made_from(name, &[input]);
+                process.maybe(|process| process.write(output, Write::Whole, Some(&text)));
+            }
+        }
+        ("zipfile" | "tarfile", ["-c" | "--create", archive, ..]) => {
+            drop(process.write(archive, Write::Replace, None))
+        }
+        ("zipfile", ["-e" | "--extract", archive, folder]) => {
+            as_program(process, &["unzip", "-o", archive, "-d", folder])
+        }
+        ("tarfile", ["-e" | "--extract", archive, folder @ ..]) => {
+            as_program(process, &["tar", "-xf", archive, "-C", folder.first().unwrap_or(&".")]);
+        }
+        ("gzip", [_, ..]) => as_program(process, &[&["gzip", "-kf"], words.as_slice()].concat()),
+        // Formatters and their kind are the same program either way.
+        _ if registry::find(name).is_some_and(|row| row.files.may_write()) => {
+            as_program(process, &[&[name], words.as_slice()].concat())
+        }
+        _ if INSTALLED_MODULES.contains(&name) => {}
+        _ => {
+            let path = name.replace('.', "/");
+            let file = first_file(process, &path, &[".py", "/__main__.py"]);
+            return script::run(process, &file, Some(Language::Python), arguments);
+        }
+    }
+    process.opaque("python", arguments)
+}
+
+/// The path with the first of these endings that makes it a file, or else with the first ending.
+fn first_file(process: &Process, path: &str, endings: &[&str]) -> String {
+    let is_file = |file: &String| match process.locate(file, Follow::Always) {
+        Located::Found(found) => found.entries.iter().any(|entry| !entry.is_folder()),
+        _ => true,
+    };
+    let mut files = endings.iter().map(|ending| [path, ending].concat());
+    files.clone().find(is_file).or_else(|| files.next()).unwrap_or_default()
 }
 
 pub fn node(process: &mut Process, arguments: &[String]) -> Exit {
@@ -75,6 +121,9 @@ pub fn node(process: &mut Process, arguments: &[String]) -> Exit {
     if parsed.has("v", "version") || parsed.has("h", "help") || parsed.has("c", "check") {
         return process.unknown_output("node", arguments);
     }
+    if let Some(script) = parsed.value("", "run") {
+        return packages::node_run(process, script, parsed.rest);
+    }
     let (text, rest) =
         match (parsed.value("e", "eval").or(parsed.value("", "print")), parsed.rest.split_first()) {
             (Some(text), _) => (text, parsed.rest),
@@ -92,6 +141,7 @@ pub fn deno(process: &mut Process, arguments: &[String]) -> Exit {
         ("eval", [text, rest @ ..]) => {
             process.launch(Code::inline(Language::Node, text.as_str()).with_arguments(rest))
         }
+        ("task", [task, rest @ ..]) => packages::deno_task(process, task, rest),
         ("run", _) => file_or_input(process, Language::Node, operands),
         _ => process.opaque("deno", arguments),
     }
@@ -102,6 +152,10 @@ pub fn perl(process: &mut Process, arguments: &[String]) -> Exit {
     if parsed.has("vV", "version") || parsed.has("hc", "help") {
         return process.unknown_output("perl", arguments);
     }
+    if parsed.has("i", "") {
+        let files = parsed.operands.get(usize::from(!parsed.has("eE", ""))..).unwrap_or_default();
+        in_place::edit_all(process, files, parsed.value("i", ""));
+    }
     match parsed.values("eE", "").collect::<Vec<_>>().as_slice() {
         [] => file_or_input(process, Language::Perl, parsed.rest),
         lines => process.launch(Code::inline(Language::Perl, lines.join("\n")).with_arguments(parsed.rest)),
@@ -110,7 +164,14 @@ pub fn perl(process: &mut Process, arguments: &[String]) -> Exit {
 
 fn file_or_input(process: &mut Process, language: Language, operands: &[String]) -> Exit {
     match operands.split_first() {
-        Some((file, arguments)) if file != "-" => script::run(process, file, Some(language), arguments),
+        Some((file, arguments)) if file != "-" => {
+            let endings: &[&str] = match language {
+                Language::Node => &["", ".js", ".ts", "/index.js"],
+                Language::Python => &["", "/__main__.py"],
+                _ => &[""],
+            };
+            script::run(process, &first_file(process, file, endings), Some(language), arguments)
+        }
         _ if process.context.input.is_none() => process.opaque("the interpreter", operands),
         _ => process
             .launch_input(Code::inline(language, "").with_arguments(operands.get(1..).unwrap_or_default())),

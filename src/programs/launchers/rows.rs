@@ -6,6 +6,7 @@ use crate::programs::conduct::{project, text};
 use crate::programs::editors::formatter::TOOLCHAIN;
 use crate::programs::editors::in_place;
 use crate::programs::file_use::FileUse;
+use crate::programs::project::env_files;
 use crate::programs::registry::Model::Interprets;
 use crate::programs::registry::{Program, program};
 
@@ -29,6 +30,9 @@ pub const ROWS: &[Program] = &[
         .files(FileUse::By(in_place::ruby))
         .does_by(By(text::in_place_script)),
     program("lua luajit").modelled(Interprets(&foreign::LUA)),
-    program("php").modelled(Interprets(&foreign::PHP)).does_by(By(project::console)),
+    program("php")
+        .modelled(Interprets(&foreign::PHP))
+        .files(FileUse::By(|process, words| env_files::write(process, "php", words)))
+        .does_by(By(project::console)),
     program("rscript").modelled(Interprets(&foreign::R)),
 ];

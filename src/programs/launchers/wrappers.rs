@@ -87,6 +87,10 @@ impl Wrapper {
         }
         let mut gathered = Gathered::default();
         for line in lines {
+            // `concurrently "npm:watch:*"`
+            let script =
+                line.split_once(':').filter(|(tool, _)| ["bun", "npm", "pnpm", "yarn"].contains(tool));
+            let line = script.map(|(_, script)| format!("run-s '{script}'")).unwrap_or(line);
             gathered.run(process, false, |process| process.launch(Code::inline(Language::Bash, line)));
         }
         gathered.finish()

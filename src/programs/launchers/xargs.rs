@@ -11,22 +11,28 @@ use crate::world::mark::Marked;
 const SYNTAX: Syntax = Syntax {
     short: "adEIJLnPsRS",
     attached: "eil",
-    long: &["arg-file", "delimiter", "max-args", "max-procs", "max-chars"],
+    long: &["arg-file", "delimiter", "max-args", "max-procs", "max-chars", "process-slot-var"],
     ..Syntax::FLAGS.up_to_operand().abbreviated(&[])
 };
 
 pub fn xargs(process: &mut Process, arguments: &[String]) -> Exit {
     let parsed = SYNTAX.parse(arguments);
+    if parsed.asks_for_help() {
+        return process.unknown_output("xargs", arguments);
+    }
     let command = if parsed.rest.is_empty() { &["echo".to_owned()][..] } else { parsed.rest };
     let input = parsed.value("a", "arg-file").map_or_else(|| process.input(), |file| process.contents(file));
     let placeholder = parsed
         .has("Ii", "replace")
         .then(|| parsed.value("Ii", "replace").unwrap_or("{}"))
-        .filter(|text| !text.is_empty());
+        .filter(|text| !text.is_empty() && !(is_replace_overruled(&parsed) && process.analysis.either()));
     let batches = batches(&input, &parsed, placeholder.is_some());
     // It gives up at a quote that is not closed, as in `it's.txt`.
     let may_give_up =
         !parsed.has("0", "null") && !parsed.has("d", "delimiter") && input.text.contains(['\'', '"']);
+    // With `-P` the runs come in any order, and with `-p` each may be declined.
+    let in_doubt =
+        may_give_up || !input.is_whole() || parsed.has("P", "max-procs") || parsed.has("p", "interactive");
     process.context.input = None;
     let mut gathered = Gathered::default();
     for batch in &batches {
@@ -44,9 +50,15 @@ pub fn xargs(process: &mut Process, arguments: &[String]) -> Exit {
         if !process.analysis.spend_on_text(argv.iter().map(String::len).sum()) {
             break;
         }
-        gathered.run(process, may_give_up || !input.is_whole(), |process| process.spawn(&argv));
+        gathered.run(process, in_doubt, |process| process.spawn(&argv));
     }
     gathered.finish()
+}
+
+/// GNU's `xargs` forgets `-I` at a later `-L`, or `-n` of more than one, and adds the items at the end. BSD's does not.
+fn is_replace_overruled(parsed: &Parsed) -> bool {
+    let mut later = parsed.options.iter().rev().take_while(|(name, _)| !name.is("Ii", "replace"));
+    later.any(|(name, count)| name.is("Ll", "max-lines") || name.is("n", "max-args") && *count != Some("1"))
 }
 
 /// The items for each run of the command.
@@ -63,6 +75,15 @@ fn batches(input: &Stream, parsed: &Parsed, replaces: bool) -> Vec<Vec<String>> 
             .filter(|words| !words.is_empty())
             .collect(),
     };
+    // `-E STOP` ends the input at that item.
+    let end = parsed.value("Ee", "eof").filter(|_| delimiter.is_none() && input.is_whole());
+    if let Some(last) = lines.iter().position(|line| line.iter().any(|item| Some(item.as_str()) == end)) {
+        lines.truncate(last + 1);
+        lines.iter_mut().for_each(|line| {
+            line.truncate(line.iter().take_while(|item| Some(item.as_str()) != end).count())
+        });
+        lines.retain(|line| !line.is_empty());
+    }
     // In another order, a quote swallows other words.
     if !input.is_whole() && !replaces && delimiter.is_none() {
         let quoting = input.text.lines().filter(|line| line.contains(['\'', '"']));
@@ -77,6 +98,11 @@ fn batches(input: &Stream, parsed: &Parsed, replaces: bool) -> Vec<Vec<String>> 
     };
     match (replaces.then_some(1).or(count("Ll", "max-lines")), count("n", "max-args")) {
         _ if lines.is_empty() && !replaces && !parsed.has("r", "no-run-if-empty") => vec![Vec::new()],
+        // `-s` cuts the list where a command line would grow too long, so any item may be the first.
+        (None, None) if parsed.has("s", "max-chars") => {
+            let items = lines.concat();
+            items.iter().map(|item| vec![item.clone()]).chain([items.clone()]).collect()
+        }
         (Some(per_run), _) => lines.chunks(per_run).map(<[_]>::concat).collect(),
         (None, per_run) => lines.concat().chunks(per_run.unwrap_or(usize::MAX)).map(<[_]>::to_vec).collect(),
     }

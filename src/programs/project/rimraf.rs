@@ -4,11 +4,10 @@ use crate::effect::{Exit, Reach, Status};
 use crate::machine::{Globbed, Process};
 use crate::programs::options::Syntax;
 use crate::world::glob::GlobOptions;
-use crate::world::pattern::Dialect;
+use crate::world::pattern::{Dialect, braces};
 use crate::world::spelling::PathStyle;
 
 const GLOBS: GlobOptions = GlobOptions { dialect: Dialect::EXTGLOB, hidden: false, globstar: true };
-const MAX_PATTERNS: usize = 256;
 
 /// Older versions expand wildcards unasked, so they are expanded unless that is switched off.
 pub fn rimraf(process: &mut Process, arguments: &[String]) -> Exit {
@@ -28,22 +27,4 @@ pub fn rimraf(process: &mut Process, arguments: &[String]) -> Exit {
         }
     }
     Status::Success.into()
-}
-
-/// `{a,b}`, innermost first. Past the limit a group matches anything.
-fn braces(pattern: &str) -> Vec<String> {
-    let (mut pending, mut done) = (vec![pattern.to_owned()], Vec::new());
-    while let Some(pattern) = pending.pop() {
-        let group = pattern.split_once('}').and_then(|(start, after)| Some((start.rsplit_once('{')?, after)));
-        match group.filter(|_| pattern.len() <= 4096) {
-            Some(((before, _), after)) if pending.len() + done.len() > MAX_PATTERNS => {
-                pending.push([before, "*", after].concat())
-            }
-            Some(((before, choices), after)) => {
-                pending.extend(choices.split(',').map(|choice| [before, choice, after].concat()))
-            }
-            None => done.push(pattern),
-        }
-    }
-    done
 }

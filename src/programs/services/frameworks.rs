@@ -3,12 +3,14 @@
 use super::databases::OTHER;
 use crate::effect::Conduct::{Changes, Edits, Tests};
 use crate::effect::ResourceKind::{Database, Volume};
+use crate::programs::file_use::FileUse;
 use crate::programs::options::Syntax;
+use crate::programs::project::scaffolders;
 use crate::programs::registry::{Program, program};
 use crate::programs::verbs::{Tool, destroys, destroys_unless, does, runs, tool};
 
 pub const ROWS: &[Program] = &[
-    program("rails hanami").verbs(&TASKS),
+    program("rails hanami").files(FileUse::By(scaffolders::toolchain)).verbs(&TASKS),
     program("manage.py django-admin django").verbs(&DJANGO),
     program("alembic").verbs(&ALEMBIC),
     program("flask superset airflow").verbs(&FLASK),

@@ -6,7 +6,9 @@ use crate::effect::Conduct::{Changes, Destroys, Looks, Sends, Unknown};
 use crate::effect::Exit;
 use crate::effect::ResourceKind::{Database, Infrastructure, Repository, Storage, Volume};
 use crate::machine::Process;
+use crate::programs::file_use::FileUse;
 use crate::programs::options::Syntax;
+use crate::programs::project::env_files;
 use crate::programs::registry::{Program, program};
 use crate::programs::verbs::{Tool, destroys, does, runs, tool};
 
@@ -18,7 +20,10 @@ pub const ROWS: &[Program] = &[
     program("supabase").verbs(&SUPABASE).secrets("-p --password"),
     program("firebase firebase-tools").verbs(&FIREBASE),
     program("wrangler").verbs(&WRANGLER),
-    program("vercel netlify").verbs(&SITES),
+    program("vercel")
+        .files(FileUse::By(|process, words| env_files::write(process, "vercel", words)))
+        .verbs(&SITES),
+    program("netlify").verbs(&SITES),
 ];
 
 const FORGES: Tool = tool(

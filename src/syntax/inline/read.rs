@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 use super::Language;
-use super::ast::{Function, Kind, Link, LinkKind, Node};
+use super::ast::{Arm, Function, Kind, Leap, Link, LinkKind, Node};
 use super::scan::{Bracket, Token, TokenKind};
 use crate::syntax::{MAX_DEPTH, ParseError, Span};
 
@@ -179,12 +179,25 @@ fn maybe(node: Node) -> Node {
     Node { span: node.span, kind: Kind::Either(vec![node]) }
 }
 
+fn wrapped(node: Node, kind: fn(Box<Node>) -> Kind) -> Node {
+    Node { span: node.span, kind: kind(node.into()) }
+}
+
+fn arm(test: Node, body: Node) -> Arm {
+    Arm { test: Some(test), body }
+}
+
+fn throwing(error: Node) -> Node {
+    let leap = Node { span: error.span, kind: Kind::Leap(Leap::Throw) };
+    sequence(error, leap)
+}
+
 fn sequence(first: Node, second: Node) -> Node {
     Node { span: first.span.to(second.span), kind: Kind::Sequence(vec![first, second]) }
 }
 
 fn repeat(each: Option<(Node, Node)>, body: Node) -> Node {
-    Node { span: body.span, kind: Kind::Loop { each: each.map(Box::new), body: body.into() } }
+    Node { span: body.span, kind: Kind::Loop { each: each.map(Box::new), filter: None, body: body.into() } }
 }
 
 fn function(parameters: Vec<Node>, body: Node) -> Node {

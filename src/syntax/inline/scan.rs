@@ -31,7 +31,9 @@ pub enum TokenKind<'s> {
     Line(usize),
     /// Perl's `s///` and `tr///`, which change the variable that they work on.
     Edit,
-    /// A regular expression, or another term that holds no code.
+    /// JavaScript's regular expression, and its flags.
+    Regex(&'s str, &'s str),
+    /// Perl's regular expression, or another term that holds no code.
     Opaque,
 }
 

@@ -1,11 +1,34 @@
 use super::Language::{JavaScript, Perl, Python};
-use super::ast::{Kind, LinkKind, Node};
+use super::ast::{Arm, Kind, LinkKind, Node};
 use super::*;
 use crate::syntax::grammar::check_spans;
 
 fn outline(node: &Node) -> String {
     let all = |nodes: &[Node], separator| nodes.iter().map(outline).collect::<Vec<_>>().join(separator);
+    let arms = |arms: &[Arm]| {
+        let arm = |arm: &Arm| {
+            format!("{} {{{}}}", arm.test.as_ref().map_or("else".into(), outline), outline(&arm.body))
+        };
+        arms.iter().map(arm).collect::<Vec<_>>().join(" ")
+    };
     match &node.kind {
+        Kind::Regex(pattern, flags) => format!("/{pattern}/{flags}"),
+        Kind::Attempt(body) => format!("try {{{}}}", outline(body)),
+        Kind::If(branches) => format!("if {}", arms(branches)),
+        Kind::Switch(subject, cases) => format!("switch {}: {}", outline(subject), arms(cases)),
+        Kind::Logic(logic, operands) => format!("{logic:?}({})", all(operands, ", ")),
+        Kind::Not(test) => format!("!{}", outline(test)),
+        Kind::Compare(left, comparison, right) => {
+            format!("({} {comparison:?} {})", outline(left), outline(right))
+        }
+        Kind::Leap(leap) => format!("{leap:?}"),
+        Kind::Block(body) => outline(body),
+        Kind::Hoisted(target) => format!("var {}", outline(target)),
+        Kind::Yield(value) => format!("yield {}", outline(value)),
+        Kind::Class { members, .. } => {
+            let named = members.iter().filter(|(name, _)| name.is_some()).cloned().collect();
+            format!("class {}", outline(&Node { kind: Kind::Record(named), span: node.span }))
+        }
         Kind::Text(text) => format!("<{text}>"),
         Kind::Number(number) => number.to_string(),
         Kind::Name(name) => name.clone(),
@@ -24,7 +47,9 @@ fn outline(node: &Node) -> String {
         Kind::Chain(first, links) => links.iter().fold(outline(first), |text, link| match &link.kind {
             LinkKind::Member(name) => format!("{text}.{name}"),
             LinkKind::Index(key) => format!("{text}[{}]", outline(key)),
-            LinkKind::Tail(from) => format!("{text}[{from}:]"),
+            LinkKind::Slice(from, to) => {
+                format!("{text}[{from}:{}]", to.map_or(String::new(), |to| to.to_string()))
+            }
             LinkKind::Call(arguments) => format!("{text}({})", all(arguments, ", ")),
         }),
         Kind::Operation(first, rest) => rest.iter().fold(outline(first), |text, (operator, next)| {
@@ -41,10 +66,11 @@ fn outline(node: &Node) -> String {
         Kind::Sequence(steps) => {
             steps.iter().map(outline).filter(|step| !step.is_empty()).collect::<Vec<_>>().join("; ")
         }
-        Kind::Loop { each: Some(each), body } => {
-            format!("for {} in {} {{{}}}", outline(&each.0), outline(&each.1), outline(body))
+        Kind::Loop { each: Some(each), filter, body } => {
+            let filter = filter.as_ref().map_or(String::new(), |filter| format!(" if {}", outline(filter)));
+            format!("for {} in {}{filter} {{{}}}", outline(&each.0), outline(&each.1), outline(body))
         }
-        Kind::Loop { each: None, body } => format!("loop {{{}}}", outline(body)),
+        Kind::Loop { each: None, body, .. } => format!("loop {{{}}}", outline(body)),
         Kind::Opaque(parts) => format!("?({})", all(parts, ", ")),
     }
 }
@@ -72,11 +98,21 @@ fn python() {
             ),
             ("a: str = b + c / d", "a := (b Concatenate (c Slash d))"),
             ("a, *b = c[1:], f(k=1)", "[a, *b] := [c[1:], f(k=1)]"),
-            ("if a:\n  b\n\n# c\n  d\ne", "either(a; b; d); e"),
+            ("if a:\n  b\n\n# c\n  d\ne", "if a {b; d}; e"),
+            (
+                "if a:\n  if b: c\nelif not d in e: break\nelse: f[:-1]",
+                "if a {if b {c}} !(d In e) {Break} else {f[0:-1]}",
+            ),
+            ("a or b is not c and d", "Or(a, And(!(b Equal c), d))"),
+            (
+                "match a:\n  case 'b' | 'c': d\n  case _: e",
+                " subject := a; if ( subject In [<b>, <c>]) {d} else {e}",
+            ),
+            ("class A:\n  b = 1\n  def c(self): yield d", "A := class {b: 1, c: fn(self) {yield d}}"),
             ("def f(a: int, b=1) -> str:\n  global g\n  g = a", "f := fn(a, b := 1) {?(); g = a}"),
             ("with a() as b, c: d", "b := a(); c; d"),
-            ("[f(a) for a in b if c]", "for a in b {c; f(a)}"),
-            ("a if b else lambda c: d", "b; either(a | fn(c) {return d})"),
+            ("[f(a) for a in b if c]", "for a in b if And(c) {f(a)}"),
+            ("a if b else lambda c: d", "if b {a} else {fn(c) {return d}}"),
         ],
     );
 }
@@ -87,7 +123,7 @@ fn javascript() {
         JavaScript,
         &[
             (r"f('\u{41}', `a${b(`c`)}`) /* g() */ // h()", "f(<A>, `<a> b(<c>)`)"),
-            ("a = b / c / d; e = /[/']/g", "a = ((b Slash c) Slash d); e = ?()"),
+            ("a = b / c / d; e = /[/']/g", "a = ((b Slash c) Slash d); e = /[/']/g"),
             ("const { a, b: c } = require('m')\nlet d: string[] = e", "{a: a, b: c} := require(<m>); d := e"),
             ("import a, { b as c } from 'm'", "a := import m; {b: c} := import m"),
             ("f(); async function f(a = 1) { await b?.(a) }", "f := fn(a := 1) {b(a)}; f()"),
@@ -95,7 +131,16 @@ fn javascript() {
                 "for (const a of b) c(d => e, (f): void => { g })",
                 "for a in b {c(fn(d) {return e}, fn(f) {g})}",
             ),
-            ("a ||= b ? c : d", "a = either(a | b; either(c | d))"),
+            ("a ||= b ? c : d", "a = either(a | if b {c} else {d})"),
+            (
+                "if (!a) return\nb(); if (c) d; else if (e >= 1) { var f = 1 }",
+                "if !a {return undefined}; b(); if c {d} !(e Less 1) {var f := 1}",
+            ),
+            (
+                "switch (a) { case 1: case 2: break; default: b }",
+                "switch a: 1 {?()} 2 {?(); Break} else {?(); b}",
+            ),
+            ("class A { b = 1; static async c(d) { e } }", "A := A; class {b: 1, c: fn(d) {e}}"),
             ("$`a ${b}`", "$(`<a > b`)"),
         ],
     );

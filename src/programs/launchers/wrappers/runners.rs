@@ -7,8 +7,6 @@ use crate::programs::options::Parsed;
 use crate::programs::registry;
 use crate::world::view::{Entry, Follow};
 
-/// What `yarn` and its kin find in `node_modules` and run by name, with or without `run`.
-const NODE_PROGRAMS: &[&str] = &["del-cli", "node", "premove", "rimraf", "shx", "ts-node", "tsx"];
 /// How far below the start a workspace's packages are looked for.
 const MAX_PACKAGE_DEPTH: usize = 3;
 
@@ -18,7 +16,8 @@ pub struct Runner {
     /// The options before the subcommand.
     pub(super) before: Wrapper,
     pub(super) after: Wrapper,
-    pub(super) runs_node_programs: bool,
+    /// The model of its other subcommands.
+    pub(super) otherwise: fn(&mut Process, &str, &[String]) -> Exit,
     pub(super) packages: Packages,
 }
 
@@ -34,12 +33,7 @@ impl Runner {
     pub fn run(self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {
         let parsed = self.before.syntax.parse(arguments);
         let Some(command) = self.command(parsed.rest) else {
-            let runs_code = name == "bun"
-                && (parsed.has("e", "eval") || parsed.rest.first().is_some_and(|file| file.contains('.')));
-            return match runs_code {
-                true => process.spawn(&[&["node".to_owned()], arguments].concat()),
-                false => process.opaque(name, arguments),
-            };
+            return (self.otherwise)(process, name, arguments);
         };
         self.before.enter_directory(process, &parsed);
         let inner = self.after.syntax.parse(command);
@@ -58,16 +52,10 @@ impl Runner {
     }
 
     fn command(self, operands: &[String]) -> Option<&[String]> {
-        let is_node_program =
-            |word: &String| self.runs_node_programs && NODE_PROGRAMS.contains(&word.as_str());
-        match operands {
-            [verb, command @ ..] if self.verbs.contains(&verb.as_str()) => Some(command),
-            [program, ..] if is_node_program(program) => Some(operands),
-            [verb, command @ ..] if verb == "run" && command.first().is_some_and(is_node_program) => {
-                Some(command)
-            }
-            _ => None,
-        }
+        operands
+            .split_first()
+            .filter(|(verb, _)| self.verbs.contains(&verb.as_str()))
+            .map(|(_, command)| command)
     }
 
     fn enters_packages(self, parsed: &Parsed) -> bool {

@@ -7,6 +7,7 @@ use crate::effect::Conduct::Changes;
 use crate::programs::conduct::Rule::{self, By};
 use crate::programs::conduct::project;
 use crate::programs::options::Syntax;
+use crate::programs::project::{env_files, packages};
 use crate::programs::registry::{Model, Program, program};
 
 /// `short` and `long` are the options that take a value.
@@ -58,7 +59,13 @@ const UV: Wrapper = Wrapper {
 };
 
 const fn runner(verbs: &'static [&'static str], after: Wrapper) -> Runner {
-    Runner { verbs, before: PLAIN, after, runs_node_programs: false, packages: Packages::Never }
+    Runner {
+        verbs,
+        before: PLAIN,
+        after,
+        otherwise: |process, name, arguments| process.opaque(name, arguments),
+        packages: Packages::Never,
+    }
 }
 
 const fn wraps(names: &'static str, wrapper: &'static Wrapper) -> Program {
@@ -153,6 +160,7 @@ pub const ROWS: &[Program] = &[
         &Runner {
             before: Wrapper { directory: ("", "prefix"), ..wrapper("w", &["prefix", "workspace"]) },
             packages: Packages::With(&[("w", "workspace"), ("", "workspaces"), ("", "ws")]),
+            otherwise: packages::npm,
             ..runner(&["exec", "x"], NPX)
         },
     )
@@ -161,7 +169,7 @@ pub const ROWS: &[Program] = &[
         "pnpm",
         &Runner {
             before: Wrapper { directory: ("C", "dir"), ..wrapper("CF", &["dir", "filter"]) },
-            runs_node_programs: true,
+            otherwise: packages::pnpm,
             packages: Packages::With(&[("r", "recursive"), ("F", "filter")]),
             ..runner(&["exec", "dlx"], NPX)
         },
@@ -171,14 +179,21 @@ pub const ROWS: &[Program] = &[
         "yarn",
         &Runner {
             before: Wrapper { directory: ("", "cwd"), ..wrapper("", &["cwd"]) },
-            runs_node_programs: true,
+            otherwise: packages::yarn,
             ..runner(&["exec", "dlx"], NPX)
         },
     )
     .does_by(By(project::package_manager)),
-    runs("bun", &Runner { runs_node_programs: true, ..runner(&["x"], NPX) })
+    runs("bun", &Runner { otherwise: packages::bun, ..runner(&["x"], NPX) })
         .does_by(By(project::package_manager)),
-    runs("lerna", &Runner { packages: Packages::Always, ..runner(&["exec"], AFTER_DASHES) }),
+    runs(
+        "lerna",
+        &Runner {
+            packages: Packages::Always,
+            otherwise: packages::in_each_package,
+            ..runner(&["exec"], AFTER_DASHES)
+        },
+    ),
     runs("uv", &Runner { before: UV, ..runner(&["run"], UV) }).does_by(project::ENVIRONMENT_MANAGER),
     runs(
         "poetry",
@@ -210,7 +225,10 @@ pub const ROWS: &[Program] = &[
             },
         ),
     ),
-    runs("op doppler infisical dotenvx", &runner(&["run"], AFTER_DASHES)),
+    runs(
+        "op doppler infisical dotenvx",
+        &Runner { otherwise: env_files::writer, ..runner(&["run"], AFTER_DASHES) },
+    ),
     runs("aws-vault", &runner(&["exec"], AFTER_DASHES)),
     runs(
         "nix",

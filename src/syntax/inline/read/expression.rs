@@ -1,8 +1,8 @@
 //! The operators and literals that the languages share, from the loosest binding to the tightest.
 
-use super::{Reader, assign, javascript, linked, maybe, one_or, perl, python, sequence};
+use super::{Reader, arm, assign, javascript, linked, maybe, one_or, perl, python, sequence, wrapped};
 use crate::syntax::inline::Language::{self, JavaScript, Perl, Python};
-use crate::syntax::inline::ast::{Kind, LinkKind, Node, Operator};
+use crate::syntax::inline::ast::{Arm, Comparison, Kind, LinkKind, Logic, Node, Operator};
 use crate::syntax::inline::scan::{Bracket, Segment, TokenKind};
 
 const ASSIGNMENTS: &[&str] = &[
@@ -17,8 +17,8 @@ const OTHER_SIGNS: &[&str] = &[
 ];
 
 struct Words {
-    /// Operators that give one of their operands.
-    choices: &'static [&'static str],
+    /// Operators that give one of their operands, the loosest first.
+    logic: &'static [(&'static str, Logic)],
     others: &'static [&'static str],
     /// Words before an operand that leave its value as it is.
     prefixes: &'static [&'static str],
@@ -29,19 +29,19 @@ struct Words {
 fn words(language: Language) -> &'static Words {
     match language {
         Python => &Words {
-            choices: &["or", "and"],
+            logic: &[("or", Logic::Or), ("and", Logic::And)],
             others: &["in", "not", "is", "//", "@"],
             prefixes: &["await"],
             reserved: &["if", "else", "for", "in", "as"],
         },
         JavaScript => &Words {
-            choices: &["||", "??", "&&"],
+            logic: &[("??", Logic::Coalesce), ("||", Logic::Or), ("&&", Logic::And)],
             others: &["in", "instanceof"],
             prefixes: &["await", "new", "async"],
             reserved: &[],
         },
         Perl => &Words {
-            choices: &["||", "//", "&&"],
+            logic: &[("//", Logic::Coalesce), ("||", Logic::Or), ("&&", Logic::And)],
             others: &["eq", "ne", "lt", "gt", "le", "ge", "cmp", "x", "+", "/", "%"],
             prefixes: &["\\", "&", "+"],
             reserved: &["if", "unless", "for", "foreach", "while", "until", "or", "and", "xor"],
@@ -103,31 +103,74 @@ impl Reader<'_> {
         let (condition, then) =
             if self.language == Python { (self.choices(), first) } else { (first, self.item()) };
         let otherwise = if self.eat_any(&["else", ":"]).is_some() { self.item() } else { self.unknown() };
-        sequence(condition, self.node(then.span, Kind::Either(vec![then, otherwise])))
+        let start = condition.span.to(then.span);
+        match self.language {
+            Perl => sequence(condition, self.node(then.span, Kind::Either(vec![then, otherwise]))),
+            _ => self.node(start, Kind::If(vec![arm(condition, then), Arm { test: None, body: otherwise }])),
+        }
     }
 
     pub(super) fn choices(&mut self) -> Node {
-        let first = self.comparison();
+        self.logic(words(self.language).logic)
+    }
+
+    fn logic(&mut self, levels: &[(&str, Logic)]) -> Node {
+        let Some((&(sign, logic), tighter)) = levels.split_first() else { return self.comparison() };
+        let first = self.logic(tighter);
+        if self.spelling(0) != sign {
+            return first;
+        }
         let start = first.span;
         let mut operands = vec![first];
-        while self.eat_any(words(self.language).choices).is_some() {
-            operands.push(self.comparison());
+        while self.eat(sign) {
+            operands.push(self.logic(tighter));
         }
-        one_or(operands, start.to(self.last), Kind::Either)
+        // Perl's conditions are never decided.
+        self.node(
+            start,
+            if self.language == Perl { Kind::Either(operands) } else { Kind::Logic(logic, operands) },
+        )
     }
 
     fn comparison(&mut self) -> Node {
+        if self.language == Python && self.eat("not") {
+            return wrapped(self.nested(Self::comparison), Kind::Not);
+        }
         let first = self.operation(true);
         if self.tokens.get(1).is_some_and(|token| matches!(token.kind, TokenKind::Edit)) && self.eat("=~") {
             self.next();
             return assign(first, self.unknown(), false);
         }
         let start = first.span;
-        let mut operands = vec![first];
-        while self.eat_any(OTHER_SIGNS).or_else(|| self.eat_any(words(self.language).others)).is_some() {
+        let (mut operands, mut meaning) = (vec![first], None);
+        while let Some(sign) = self.eat_any(OTHER_SIGNS).or_else(|| self.eat_any(words(self.language).others))
+        {
+            meaning = self.meaning_of(sign);
             operands.push(self.operation(true));
         }
-        one_or(operands, start.to(self.last), Kind::Opaque)
+        match (<[Node; 2]>::try_from(operands), meaning) {
+            (Ok([left, right]), Some((comparison, holds))) => {
+                let test = self.node(start, Kind::Compare(left.into(), comparison, right.into()));
+                if holds { test } else { wrapped(test, Kind::Not) }
+            }
+            (Ok(pair), None) => self.node(start, Kind::Opaque(pair.into())),
+            (Err(operands), _) => one_or(operands, start.to(self.last), Kind::Opaque),
+        }
+    }
+
+    /// What a sign tests, and whether that test has to hold or to fail. It consumes the rest of `not in` and `is not`.
+    fn meaning_of(&mut self, sign: &str) -> Option<(Comparison, bool)> {
+        Some(match (sign, self.language) {
+            (_, Perl) => return None,
+            ("==" | "===", _) => (Comparison::Equal, true),
+            ("!=" | "!==", _) => (Comparison::Equal, false),
+            ("is", _) => (Comparison::Equal, !self.eat("not")),
+            ("<" | ">=", _) => (Comparison::Less, sign == "<"),
+            (">" | "<=", _) => (Comparison::Greater, sign == ">"),
+            ("in", Python) => (Comparison::In, true),
+            ("not", _) if self.eat("in") => (Comparison::In, false),
+            _ => return None,
+        })
     }
 
     fn operator(&self, sign: &str) -> Option<Operator> {
@@ -176,9 +219,21 @@ impl Reader<'_> {
             let list = self.nested(Self::choices);
             return self.node(start, Kind::Spread(list.into()));
         }
-        if self.eat_any(&["-", "+", "!", "~", "++", "--", "not", "typeof", "void", "yield"]).is_some() {
+        if self.language != Perl && self.eat("yield") {
+            let yields_each = self.eat("from");
+            let value = self.nested(Self::choices);
+            let value = if yields_each { wrapped(value, Kind::Spread) } else { value };
+            return self.node(start, Kind::Yield(value.into()));
+        }
+        if let Some(sign) = self.eat_any(&["-", "+", "!", "~", "++", "--", "not", "typeof", "void"]) {
             let operand = self.nested(Self::operand);
-            return self.node(start, Kind::Opaque(vec![operand]));
+            let kind = match (sign, &operand.kind) {
+                ("-", Kind::Number(number)) => Kind::Number(number.wrapping_neg()),
+                ("!", _) if self.language == JavaScript => Kind::Not(operand.into()),
+                ("++" | "--", _) => return assign(operand, self.unknown(), false),
+                _ => Kind::Opaque(vec![operand]),
+            };
+            return self.node(start, kind);
         }
         if !self.starts_operand() {
             return self.unknown();
@@ -212,6 +267,7 @@ impl Reader<'_> {
             TokenKind::Name(name) => Kind::Name((*name).to_owned()),
             TokenKind::Number(digits) => digits.parse().map_or(Kind::Opaque(Vec::new()), Kind::Number),
             TokenKind::Text(segments) => return self.text(segments),
+            TokenKind::Regex(pattern, flags) => Kind::Regex((*pattern).to_owned(), (*flags).to_owned()),
             TokenKind::Group(Bracket::Square, inside) => Kind::List(self.within(inside).all(Self::item)),
             TokenKind::Group(_, inside) => Kind::Opaque(self.within(inside).all(Self::item)),
             TokenKind::Edit => return assign(self.named("$_"), self.unknown(), false),
@@ -242,8 +298,12 @@ impl<'t> Reader<'t> {
 
     /// `key: value`, or in JavaScript a name that is both.
     pub(super) fn field(&mut self) -> (Option<String>, Node) {
+        let is_async = self.spelling(0) == "async";
+        let method =
+            self.is_group(1 + usize::from(is_async), Bracket::Round).then(|| self.spelling(is_async.into()));
         let first = self.item();
         let key = match &first.kind {
+            Kind::Function(_) => method.map(str::to_owned),
             Kind::Text(key) => Some(key.clone()),
             Kind::Name(key) if self.language != Python => Some(key.clone()),
             Kind::Assign { target, .. } => target.as_name().map(str::to_owned),

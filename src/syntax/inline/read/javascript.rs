@@ -1,13 +1,14 @@
 //! JavaScript's statements, functions and objects. An expression ends where it cannot go on, so semicolons
 //! and line breaks do not matter.
 
-use super::{Reader, assign, function, maybe, one_or, repeat, returning, sequence};
-use crate::syntax::inline::ast::{Kind, LinkKind, Node};
+use super::{Reader, arm, assign, function, maybe, one_or, repeat, returning, sequence, throwing, wrapped};
+use crate::syntax::inline::ast::{Arm, Kind, Leap, LinkKind, Node};
 use crate::syntax::inline::scan::{Bracket, Segment, TokenKind};
 
 const DECLARATIONS: &[&str] = &["const", "let", "var"];
 
 pub fn statement(reader: &mut Reader) -> Node {
+    // This may be the body of a function whose header was not understood, so a `return` in it is not certain.
     if let Some(block) = reader.block() {
         return maybe(block);
     }
@@ -19,8 +20,11 @@ pub fn statement(reader: &mut Reader) -> Node {
             let target = reader.named(reader.spelling(if reader.spelling(1) == "*" { 2 } else { 1 }));
             assign(target, reader.item(), true)
         }
+        "class" if !reader.is_group(1, Bracket::Curly) => {
+            assign(reader.named(reader.spelling(1)), reader.item(), true)
+        }
         keyword @ ("for" | "while" | "if" | "switch" | "catch" | "else" | "try" | "finally" | "do"
-        | "return") => {
+        | "return" | "throw" | "break" | "continue") => {
             reader.next();
             control(reader, keyword)
         }
@@ -30,16 +34,29 @@ pub fn statement(reader: &mut Reader) -> Node {
 
 fn control(reader: &mut Reader, keyword: &str) -> Node {
     match keyword {
+        "return" if !reader.starts_operand() => return returning(reader.named("undefined")),
         "return" => return returning(reader.item()),
-        // The `if` is read as the next statement, so a long chain stays flat.
-        "else" if reader.spelling(0) == "if" => return reader.unknown(),
-        "else" | "try" | "finally" => return maybe(reader.statement()),
-        "do" => return repeat(None, reader.statement()),
+        "throw" => return throwing(reader.item()),
+        // Where a label leads is not followed, so the leap only may happen.
+        "break" | "continue" if reader.name().is_some() => {
+            return maybe(reader.node(reader.last, Kind::Leap(Leap::Break)));
+        }
+        "break" => return reader.node(reader.last, Kind::Leap(Leap::Break)),
+        "continue" => return reader.node(reader.last, Kind::Leap(Leap::Continue)),
+        "if" => return branches(reader),
+        "else" => return maybe(body(reader)),
+        "try" | "finally" => return wrapped(body(reader), Kind::Attempt),
+        "do" => return repeat(None, body(reader)),
         _ => {}
     }
     reader.eat("await");
-    let mut header = reader.group(Bracket::Round).unwrap_or_else(|| reader.within(&[]));
-    let body = reader.statement();
+    let mut header = header(reader);
+    if keyword == "switch"
+        && let Some(inside) = reader.group(Bracket::Curly)
+    {
+        return reader.node(header.here(), Kind::Switch(header.whole().into(), cases(inside)));
+    }
+    let body = body(reader);
     match keyword {
         "for" if header.tokens.iter().any(|token| token.spelling() == ";") => {
             let first = header.before(|token| token.spelling() == ";").statements();
@@ -57,8 +74,66 @@ fn control(reader: &mut Reader, keyword: &str) -> Node {
     }
 }
 
+fn header<'t>(reader: &mut Reader<'t>) -> Reader<'t> {
+    reader.group(Bracket::Round).unwrap_or_else(|| reader.within(&[]))
+}
+
+fn body(reader: &mut Reader) -> Node {
+    match reader.group(Bracket::Curly) {
+        Some(mut inside) => wrapped(inside.statements(), Kind::Block),
+        None => reader.statement(),
+    }
+}
+
+/// Starts after the `if`. A chain of `else if` stays flat, however long it is.
+fn branches(reader: &mut Reader) -> Node {
+    let start = reader.last;
+    let mut arms = Vec::new();
+    loop {
+        arms.push(arm(header(reader).whole(), body(reader)));
+        reader.eat(";");
+        if !reader.eat("else") {
+            break;
+        }
+        if !reader.eat("if") {
+            arms.push(Arm { test: None, body: body(reader) });
+            break;
+        }
+    }
+    reader.node(start, Kind::If(arms))
+}
+
+fn cases(mut inside: Reader) -> Vec<Arm> {
+    inside.all(|reader| {
+        let test = (reader.eat_any(&["case", "default"]) == Some("case")).then(|| reader.choices());
+        reader.eat(":");
+        let mut steps = reader.before(|token| matches!(token.spelling(), "case" | "default"));
+        let first = if steps.is_group(0, Bracket::Curly) { body(&mut steps) } else { steps.unknown() };
+        Arm { test, body: sequence(first, steps.statements()) }
+    })
+}
+
+/// A method or a field of a class.
+fn class_member(reader: &mut Reader) -> (Option<String>, Node) {
+    const MODIFIERS: &[&str] =
+        &["static", "async", "public", "private", "protected", "readonly", "override", "*"];
+    while !reader.is_group(1, Bracket::Round) && reader.eat_any(MODIFIERS).is_some() {}
+    let is_accessor = !reader.is_group(1, Bracket::Round) && reader.eat_any(&["get", "set"]).is_some();
+    let Some(name) = reader.name() else {
+        return (None, reader.block().map_or_else(|| reader.item(), |block| function(Vec::new(), block)));
+    };
+    let name = (!is_accessor).then(|| name.to_owned());
+    if reader.is_group(0, Bracket::Round) {
+        return (name, function_from_parameters(reader));
+    }
+    if reader.eat(":") {
+        skip_type(reader);
+    }
+    if reader.eat("=") { (name, reader.item()) } else { (None, reader.unknown()) }
+}
+
 fn declarations(reader: &mut Reader) -> Node {
-    let start = reader.here();
+    let (start, is_hoisted) = (reader.here(), reader.spelling(0) == "var");
     let mut declarations = Vec::new();
     while reader.next().is_some() {
         let target = reader.name().map(|name| reader.named(name)).unwrap_or_else(|| reader.operand());
@@ -66,7 +141,11 @@ fn declarations(reader: &mut Reader) -> Node {
             skip_type(reader);
         }
         let value = if reader.eat("=") { reader.item() } else { reader.named("undefined") };
-        declarations.push(assign(target, value, true));
+        declarations.push(assign(
+            if is_hoisted { wrapped(target, Kind::Hoisted) } else { target },
+            value,
+            true,
+        ));
         if reader.spelling(0) != "," {
             break;
         }
@@ -134,11 +213,11 @@ pub fn primary(reader: &mut Reader) -> Option<Node> {
         return Some(function_from_parameters(reader));
     }
     if reader.eat("class") {
-        let header = reader.before(|token| token.group(Bracket::Curly).is_some()).whole();
-        return Some(sequence(
-            header,
-            function(Vec::new(), reader.block().unwrap_or_else(|| reader.unknown())),
-        ));
+        let mut header = reader.before(|token| token.group(Bracket::Curly).is_some());
+        let is_derived = header.tokens.iter().any(|token| token.spelling() == "extends");
+        let members =
+            reader.group(Bracket::Curly).map(|mut inside| inside.all(class_member)).unwrap_or_default();
+        return Some(sequence(header.whole(), reader.node(reader.last, Kind::Class { is_derived, members })));
     }
     if reader.spelling(1) == "=>" && !reader.is_group(0, Bracket::Round) {
         let name = reader.next()?.spelling();
@@ -159,7 +238,13 @@ pub fn primary(reader: &mut Reader) -> Option<Node> {
         return Some(function_from_parameters(reader));
     }
     if let Some(mut inside) = reader.group(Bracket::Round) {
-        return Some(one_or(inside.all(Reader::item), reader.last, Kind::Sequence));
+        // Several items with no comma between them are an expression that was not understood.
+        let has_commas = inside.tokens.iter().any(|token| token.spelling() == ",");
+        return Some(one_or(
+            inside.all(Reader::item),
+            reader.last,
+            if has_commas { Kind::Sequence } else { Kind::Opaque },
+        ));
     }
     let fields = reader.group(Bracket::Curly)?.all(Reader::field);
     Some(reader.node(reader.last, Kind::Record(fields)))

@@ -1,7 +1,7 @@
 //! Python's statements, brackets and calls.
 
-use super::{Reader, assign, function, maybe, one_or, repeat, returning, sequence};
-use crate::syntax::inline::ast::{Kind, LinkKind, Node};
+use super::{Reader, arm, assign, function, maybe, one_or, repeat, returning, sequence, throwing, wrapped};
+use crate::syntax::inline::ast::{Arm, Comparison, Kind, Leap, LinkKind, Logic, Node};
 use crate::syntax::inline::scan::{Bracket, Token, TokenKind};
 
 fn is_line(token: &Token) -> bool {
@@ -17,20 +17,19 @@ pub fn statement(reader: &mut Reader, mut indent: usize) -> Node {
     reader.eat("async");
     let keywords = ["def", "class", "for", "while", "with", "if", "elif", "else", "try", "except", "finally"];
     let keyword = reader.eat_any(&keywords);
-    let mut line = reader.before(is_line);
     let Some(keyword) = keyword else {
+        let mut line = reader.before(is_line);
+        if line.tokens.last().is_some_and(|last| last.spelling() == ":") && line.eat("match") {
+            return matching(reader, whole_tuple(&mut line), indent);
+        }
         let header = simple_statements(&mut line);
-        // The arms of a `match`, or whatever else may have a block.
+        // Syntax that is newer than this reader may have a block too.
         return match indented(reader, indent) {
             lines if lines.is_empty() => header,
             lines => sequence(header, maybe(reader.node(reader.last, Kind::Sequence(lines)))),
         };
     };
-    let mut header = line.before(|token| token.spelling() == ":");
-    line.next();
-    let start = line.here();
-    let lines = std::iter::once(simple_statements(&mut line)).chain(indented(reader, indent)).collect();
-    let body = reader.node(start, Kind::Sequence(lines));
+    let (mut header, body) = clause(reader, indent);
     match keyword {
         "def" => {
             let name = header.name().unwrap_or_default();
@@ -38,14 +37,87 @@ pub fn statement(reader: &mut Reader, mut indent: usize) -> Node {
             let parameters = header.group(Bracket::Round).map(|inside| inside.parameters());
             assign(target, function(parameters.unwrap_or_default(), body), true)
         }
-        // Its names are its own, like a function's.
-        "class" => function(Vec::new(), body),
+        "class" => class(header, body),
+        "if" => branches(reader, arm(header.whole(), body), indent),
+        "try" | "finally" => wrapped(body, Kind::Attempt),
         "for" => repeat(Some(each(&mut header)), body),
         "while" => repeat(None, sequence(header.whole(), body)),
         "with" => sequence(bindings(header), body),
         "except" => maybe(sequence(bindings(header), body)),
         _ => maybe(sequence(header.whole(), body)),
     }
+}
+
+/// What stands before the colon, and the block after it.
+fn clause<'t>(reader: &mut Reader<'t>, indent: usize) -> (Reader<'t>, Node) {
+    let mut line = reader.before(is_line);
+    let header = line.before(|token| token.spelling() == ":");
+    line.next();
+    let start = line.here();
+    let lines = std::iter::once(simple_statements(&mut line)).chain(indented(reader, indent)).collect();
+    (header, reader.node(start, Kind::Sequence(lines)))
+}
+
+/// If the next line starts with `keyword`, and its indentation fits, consumes both and gives the indentation.
+fn next_clause(reader: &mut Reader, keyword: &str, fits: impl Fn(usize) -> bool) -> Option<usize> {
+    let TokenKind::Line(indent) = reader.tokens.first()?.kind else { return None };
+    (fits(indent) && reader.spelling(1) == keyword).then(|| {
+        reader.next();
+        reader.next();
+        indent
+    })
+}
+
+fn branches(reader: &mut Reader, first: Arm, indent: usize) -> Node {
+    let start = first.test.as_ref().map_or(first.body.span, |test| test.span);
+    let mut arms = vec![first];
+    while next_clause(reader, "elif", |own| own == indent).is_some() {
+        let (mut header, body) = clause(reader, indent);
+        arms.push(arm(header.whole(), body));
+    }
+    if next_clause(reader, "else", |own| own == indent).is_some() {
+        arms.push(Arm { test: None, body: clause(reader, indent).1 });
+    }
+    reader.node(start, Kind::If(arms))
+}
+
+/// A `match`, as a chain of tests. Only patterns that are strings, or `_`, can be decided.
+fn matching(reader: &mut Reader, subject: Node, indent: usize) -> Node {
+    let name = Node { kind: Kind::Name(" subject".to_owned()), span: subject.span };
+    let mut arms = Vec::new();
+    while let Some(own) = next_clause(reader, "case", |own| own > indent) {
+        let (mut pattern, body) = clause(reader, own);
+        let is_literal = |token: &Token| matches!(token.kind, TokenKind::Text(_)) || token.spelling() == "|";
+        let test = match pattern.tokens {
+            [only] if only.spelling() == "_" => None,
+            tokens if tokens.iter().all(is_literal) => {
+                let texts = pattern.pieces("|").map(|mut text| text.whole()).collect();
+                let texts = pattern.node(pattern.here(), Kind::List(texts));
+                Some(
+                    pattern
+                        .node(texts.span, Kind::Compare(name.clone().into(), Comparison::In, texts.into())),
+                )
+            }
+            _ => Some(sequence(pattern.whole(), pattern.unknown())),
+        };
+        arms.push(Arm { test, body });
+    }
+    let choice = reader.node(subject.span, Kind::If(arms));
+    sequence(assign(name, subject, true), choice)
+}
+
+fn class(mut header: Reader, body: Node) -> Node {
+    let name = header.name().unwrap_or_default();
+    let target = header.named(name);
+    let is_derived =
+        header.group(Bracket::Round).is_some_and(|bases| !matches!(bases.spelling(0), "" | "object"));
+    let member = |line: Node| match line.kind {
+        Kind::Assign { target, value, .. } => (target.as_name().map(str::to_owned), *value),
+        _ => (None, line),
+    };
+    let lines = if let Kind::Sequence(lines) = body.kind { lines } else { Vec::new() };
+    let members = lines.into_iter().map(member).collect();
+    assign(target, Node { kind: Kind::Class { is_derived, members }, span: body.span }, true)
 }
 
 fn indented(reader: &mut Reader, indent: usize) -> Vec<Node> {
@@ -66,14 +138,18 @@ fn simple_statements(line: &mut Reader) -> Node {
 }
 
 fn simple_statement(reader: &mut Reader) -> Node {
-    let Some(keyword) = reader.eat_any(&["import", "from", "global", "nonlocal", "return"]) else {
-        return assignments(reader);
-    };
-    if keyword == "return" {
-        return returning(tuple(reader));
-    }
+    const KEYWORDS: &[&str] =
+        &["import", "from", "global", "nonlocal", "return", "raise", "break", "continue", "del"];
+    let Some(keyword) = reader.eat_any(KEYWORDS) else { return assignments(reader) };
     let mut rest = reader.before(|token| token.spelling() == ";");
     match keyword {
+        "return" if rest.tokens.is_empty() => returning(rest.named("None")),
+        "return" => returning(whole_tuple(&mut rest)),
+        "raise" => throwing(rest.whole()),
+        "break" => rest.node(rest.last, Kind::Leap(Leap::Break)),
+        "continue" => rest.node(rest.last, Kind::Leap(Leap::Continue)),
+        // What matters is `del dirs[:]`, which keeps `os.walk` out of the subfolders.
+        "del" => assign(whole_tuple(&mut rest), rest.node(rest.last, Kind::List(Vec::new())), true),
         "import" => imports(&rest, ""),
         "from" => {
             let module = dotted(&mut rest);
@@ -167,13 +243,14 @@ fn clauses(reader: &mut Reader, value: Node) -> Node {
         reader.next();
         let mut clause = reader.before(|token| token.spelling() == "for");
         let each = each(&mut clause.before(|token| token.spelling() == "if"));
-        clause.next();
-        let filter = clause.whole();
+        let tests: Vec<Node> = clause.pieces("if").map(|mut test| test.whole()).collect();
+        let filter =
+            (!tests.is_empty()).then(|| clause.node(clause.here(), Kind::Logic(Logic::And, tests)).into());
         let body = match reader.tokens {
             [] => value,
             _ => Node { span: value.span, kind: Kind::Spread(clauses(reader, value).into()) },
         };
-        repeat(Some(each), sequence(filter, body))
+        Node { span: body.span, kind: Kind::Loop { each: Some(each.into()), filter, body: body.into() } }
     })
 }
 
@@ -219,9 +296,7 @@ pub fn link(reader: &mut Reader) -> Option<LinkKind> {
     }
     if let Some(mut inside) = reader.group(Bracket::Square) {
         return Some(match inside.tokens {
-            [Token { kind: TokenKind::Number(from), .. }, colon] if colon.spelling() == ":" => {
-                LinkKind::Tail(from.parse().unwrap_or_default())
-            }
+            tokens if let Some(slice) = slice(tokens) => slice,
             tokens if tokens.iter().any(|token| token.spelling() == ":") => {
                 LinkKind::Index(sequence(inside.whole(), inside.unknown()))
             }
@@ -229,6 +304,19 @@ pub fn link(reader: &mut Reader) -> Option<LinkKind> {
         });
     }
     reader.group(Bracket::Round).map(|mut inside| LinkKind::Call(arguments(&mut inside)))
+}
+
+fn slice(tokens: &[Token]) -> Option<LinkKind> {
+    let bound = |tokens: &[Token]| match tokens {
+        [] => Some(None),
+        [sign @ .., Token { kind: TokenKind::Number(digits), .. }] => {
+            let text: String = sign.iter().map(Token::spelling).chain([*digits]).collect();
+            text.parse().ok().filter(|_| sign.iter().all(|sign| sign.spelling() == "-")).map(Some)
+        }
+        _ => None,
+    };
+    let mut bounds = tokens.splitn(2, |token| token.spelling() == ":").map(bound);
+    Some(LinkKind::Slice(bounds.next()??.unwrap_or(0), bounds.next()??))
 }
 
 fn arguments(inside: &mut Reader) -> Vec<Node> {

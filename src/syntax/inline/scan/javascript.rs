@@ -33,6 +33,14 @@ pub fn scan<'s>(scanner: &mut Scanner<'s>, before: &[Token]) -> Scanned<Option<T
         Some((Start::Name, name)) => Some(TokenKind::Name(name)),
         Some((Start::Quote, quote)) => Some(string(scanner, quote)?),
         None if expects_operand(before) && scanner.eat("/") => Some(regex(scanner)?),
+        // The end of a line ends these statements: `if (done) return` does not return what the next line computes.
+        None if before
+            .last()
+            .is_some_and(|last| matches!(last.spelling(), "return" | "break" | "continue"))
+            && scanner.eat("\n") =>
+        {
+            Some(TokenKind::Sign(";"))
+        }
         None => None,
     })
 }
@@ -81,6 +89,8 @@ fn regex<'s>(scanner: &mut Scanner<'s>) -> Scanned<TokenKind<'s>> {
             Some(_) => {}
         }
     }
+    let end = scanner.at;
     scanner.at += scanner.rest().bytes().take_while(u8::is_ascii_lowercase).count();
-    Ok(TokenKind::Opaque)
+    let text = |range| scanner.text.get(range).unwrap_or_default();
+    Ok(TokenKind::Regex(text(start..end - 1), text(end..scanner.at)))
 }
