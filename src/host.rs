@@ -5,18 +5,21 @@ pub mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+mod file_tools;
 mod gemini;
 pub mod input;
 pub mod json;
 pub mod scopes;
 pub mod settings;
+mod shim;
 
 use serde_json::Value;
 
 use self::adapter::Adapter;
 use self::settings::Layout;
 
-static ADAPTERS: &[&Adapter] = &[&codex::ADAPTER, &gemini::ADAPTER, &copilot::ADAPTER, &cursor::ADAPTER];
+static ADAPTERS: &[&Adapter] =
+    &[&codex::ADAPTER, &gemini::ADAPTER, &copilot::ADAPTER, &cursor::ADAPTER, &shim::OPENCODE, &shim::PI];
 
 /// Every host's settings file, Claude Code's first.
 pub fn layouts() -> impl Iterator<Item = &'static Layout> {

@@ -10,7 +10,7 @@ use crate::host::{self, input};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The agent that is calling: claude, codex, gemini, copilot or cursor [default: told from the payload]
+    /// The agent that is calling: claude, codex, gemini, copilot, cursor, opencode or pi [default: told from the payload]
     #[arg(long, value_name = "NAME")]
     host: Option<String>,
     /// Given by the Claude Code plugin: say nothing where a hook from `forestall install` answers

@@ -1,14 +1,14 @@
-//! What a host must describe to get the delete guard, and what all such hosts share.
+//! What a host must describe to get the guard, and what all such hosts share.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::claude;
 use super::settings::{Layout, Quoting};
+use super::{claude, file_tools};
 use crate::guard::Decision;
 use crate::guard::wording::Phrase;
-use crate::pipeline::{self, Answer, Event, ShellCall};
+use crate::pipeline::{self, Answer, Event, FileCall, Moment, ShellCall, Source, Turn};
 use crate::store::{Config, Home};
 use crate::syntax::Shell;
 
@@ -17,18 +17,17 @@ pub const USUAL_SHELL: Shell = if cfg!(windows) { Shell::PowerShell } else { She
 const OTHER_SHELL: Shell = if cfg!(windows) { Shell::Bash } else { Shell::PowerShell };
 
 const ASK_THE_PERSON: Phrase = Phrase::new(
-    "{0}\nThis needs the person's confirmation, and this agent cannot prompt for it. Stop, tell the person what \
-     would be lost, and ask them to run the command themselves if they confirm. Do not look for another way to do it",
-    "{0}\n사용자의 확인이 필요하지만 이 에이전트에서는 확인 창을 띄울 수 없습니다. 작업을 멈추고 무엇이 사라지는지 \
-     사용자에게 알린 뒤, 동의하면 명령을 직접 실행해 달라고 요청하세요. 다른 방법으로 지우려 하지 마세요",
+    "{0}\nThis agent cannot prompt for approval, so the person has to take this step themselves if they want it. \
+     Do not look for another way to do it",
+    "{0}\n이 에이전트에서는 승인을 물을 수 없으므로, 이 단계가 필요하면 사용자가 직접 해야 합니다. 다른 방법을 찾지 마세요",
 );
 
 pub struct Adapter {
     pub layout: Layout,
     /// Whether a payload is this host's, when the command line names no host.
     pub recognises: fn(payload: &Value) -> bool,
-    /// The command that is about to run, if that is what the payload announces.
-    pub shell_call: fn(payload: &Value) -> Option<ShellCall>,
+    /// What the payload announces, if it concerns the guard.
+    pub event: fn(payload: &Value) -> Option<Event>,
     /// Whether an ask reaches a person. If not, it is sent as a deny.
     pub can_ask: fn(payload: &Value) -> bool,
     /// What to print, if anything.
@@ -44,8 +43,8 @@ impl Adapter {
                 print(reply);
             }
         };
-        match (self.shell_call)(payload) {
-            Some(call) => pipeline::handle(Event::ShellCall(call), say),
+        match (self.event)(payload) {
+            Some(event) => pipeline::handle(event, say),
             None => say(&Answer::default()),
         }
     }
@@ -54,6 +53,11 @@ impl Adapter {
 fn refusal(ask: &Answer) -> Answer {
     let lang = Home::from_env().as_ref().map(Config::load).unwrap_or_default().lang();
     Answer { decision: Decision::Deny, reason: ASK_THE_PERSON.fill(lang, &[&ask.reason]), ..ask.clone() }
+}
+
+/// All that is for the person alone, if there is any.
+pub fn notice(answer: &Answer) -> Option<String> {
+    (!answer.notices.is_empty()).then(|| answer.notices.join("\n"))
 }
 
 /// The text under `key`, unless it is missing or empty.
@@ -74,12 +78,79 @@ pub fn in_either_shell(call: ShellCall) -> ShellCall {
     ShellCall { shell: USUAL_SHELL, other_shell: Some(OTHER_SHELL), ..call }
 }
 
-/// The call in a payload that imitates Claude Code's. Such hosts call every shell `Bash`, and keep a
+/// Where a payload comes from.
+pub struct Origin {
+    pub session: Option<String>,
+    pub folder: Option<String>,
+    pub call_id: Option<String>,
+}
+
+impl Origin {
+    /// `input` has the `command`, and perhaps its `description` and its own folder under `folder_key`.
+    pub fn shell_call(
+        self,
+        tool: &str,
+        shell: Shell,
+        input: &Value,
+        folder_key: Option<&str>,
+    ) -> Option<ShellCall> {
+        let folder = start_folder(self.folder, folder_key.and_then(|key| text(input, key)));
+        Some(ShellCall {
+            tool: tool.to_owned(),
+            description: text(input, "description"),
+            session_id: self.session,
+            tool_use_id: self.call_id,
+            ..ShellCall::new(shell, text(input, "command")?, folder)
+        })
+    }
+
+    pub fn file_call(self, tool: &str, input: &Value) -> Option<Event> {
+        Some(Event::FileCall(FileCall {
+            change: file_tools::read(tool, input)?,
+            directory: self.folder,
+            tool: tool.to_owned(),
+            session_id: self.session,
+            tool_use_id: self.call_id,
+        }))
+    }
+
+    pub fn turn(self, moment: Moment) -> Option<Event> {
+        Some(Event::Turn(Turn { session: self.session?, directory: self.folder, moment }))
+    }
+}
+
+/// The start of a session, for the reason that the payload gives.
+pub fn session_start(payload: &Value) -> Moment {
+    Moment::SessionStart(match text(payload, "source").as_deref() {
+        Some("compact") => Source::Compact,
+        Some("clear") => Source::Clear,
+        Some("resume" | "reload") => Source::Resume,
+        _ => Source::Startup,
+    })
+}
+
+/// The event in a payload that imitates Claude Code's. Such hosts call every shell `Bash`, and keep a
 /// transcript in a format of their own.
-pub fn claude_style_call(payload: &Value) -> Option<ShellCall> {
-    let is_before = payload.get("hook_event_name").is_none_or(|event| event == "PreToolUse");
-    let call = ShellCall { transcript: None, ..claude::payload::shell_call(payload).filter(|_| is_before)? };
-    Some(if call.shell == Shell::Bash { in_either_shell(call) } else { call })
+pub fn claude_style_event(payload: &Value) -> Option<Event> {
+    let origin = Origin {
+        session: text(payload, "parent_agent_id").or_else(|| text(payload, "session_id")),
+        folder: text(payload, "cwd"),
+        call_id: text(payload, "tool_use_id"),
+    };
+    if payload.get("hook_event_name").is_some_and(|event| event != "PreToolUse") {
+        // They announce a subagent's turns too, which lie inside its parent's.
+        return claude::payload::turn(payload)
+            .filter(|_| text(payload, "agent_id").is_none())
+            .map(Event::Turn);
+    }
+    let (tool, input) = (text(payload, "tool_name")?, payload.get("tool_input")?);
+    match tool.as_str() {
+        "Bash" => {
+            origin.shell_call(&tool, Shell::Bash, input, None).map(in_either_shell).map(Event::ShellCall)
+        }
+        "PowerShell" => origin.shell_call(&tool, Shell::PowerShell, input, None).map(Event::ShellCall),
+        _ => origin.file_call(&tool, input),
+    }
 }
 
 /// The hook as one line, for a host that has no exec form and hands the line to the system's usual shell.

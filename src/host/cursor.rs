@@ -1,11 +1,13 @@
-//! Cursor. It calls its own hooks before a shell command, and Claude Code's before any tool.
+//! Cursor. It calls its own hooks, and Claude Code's too.
 
 use serde_json::{Value, json};
 
-use super::adapter::{Adapter, USUAL_SHELL, hook_line, in_either_shell, start_folder, text};
+use super::adapter::{
+    Adapter, Origin, USUAL_SHELL, hook_line, in_either_shell, session_start, start_folder, text,
+};
 use super::settings::{Event, Layout, Moment, Syntax, TIMEOUT_SECONDS};
 use crate::guard::Decision;
-use crate::pipeline::ShellCall;
+use crate::pipeline;
 
 const NAME: &str = "cursor";
 const EVENT: &str = "beforeShellExecution";
@@ -18,7 +20,13 @@ pub static ADAPTER: Adapter = Adapter {
         file: "hooks.json",
         syntax: Syntax::Json,
         version: Some(1),
-        events: &[Event { moment: Moment::BeforeCommand, name: EVENT, matcher: None }],
+        events: &[
+            Event { moment: Moment::BeforeCommand, name: EVENT, matcher: None },
+            Event { moment: Moment::BeforeCommand, name: "preToolUse", matcher: Some("Write|Delete") },
+            Event { moment: Moment::SessionStart, name: "sessionStart", matcher: None },
+            Event { moment: Moment::TurnStart, name: "beforeSubmitPrompt", matcher: None },
+            Event { moment: Moment::TurnEnd, name: "stop", matcher: None },
+        ],
         grouped: false,
         entry: |program| json!({ "command": hook_line(program, NAME), "timeout": TIMEOUT_SECONDS }),
         sample: |command, cwd| json!({ "hook_event_name": EVENT, "command": command, "cwd": cwd.to_string_lossy() }),
@@ -26,12 +34,15 @@ pub static ADAPTER: Adapter = Adapter {
         after_install: "Restart Cursor if the hook does not show in its settings.",
     },
     recognises: |payload| payload.get("cursor_version").is_some() || is_before_shell(payload),
-    shell_call,
+    event,
     // Before a tool it accepts an ask, and then does not enforce it.
     can_ask: is_before_shell,
     // Silence is reported to count as invalid JSON, and `allow` is never ours to give.
-    reply: |_, answer| {
+    reply: |payload, answer| {
         Some(match answer.decision {
+            _ if text(payload, "hook_event_name").as_deref() == Some("beforeSubmitPrompt") => {
+                json!({ "continue": true })
+            }
             Decision::Pass => json!({}),
             stop => {
                 json!({ "permission": stop.name(), "user_message": answer.reason, "agent_message": answer.reason })
@@ -44,22 +55,38 @@ fn is_before_shell(payload: &Value) -> bool {
     payload.get("hook_event_name").is_some_and(|event| event == EVENT)
 }
 
-fn shell_call(payload: &Value) -> Option<ShellCall> {
-    let is_shell_tool = text(payload, "hook_event_name")?.eq_ignore_ascii_case("preToolUse")
-        && matches!(text(payload, "tool_name").as_deref(), Some("Shell" | "Bash"));
-    let input = match payload.get("tool_input") {
-        Some(input) if is_shell_tool => input,
-        _ => is_before_shell(payload).then_some(payload)?,
-    };
+fn event(payload: &Value) -> Option<pipeline::Event> {
     // A user's hooks start in Cursor's own folder, so an empty `cwd` must not mean this process's.
     let workspace = payload.pointer("/workspace_roots/0").and_then(Value::as_str).map(native);
-    let own = text(input, "working_directory").or_else(|| text(input, "cwd"));
-    let folder = start_folder(start_folder(workspace, text(payload, "cwd")), own.filter(|_| is_shell_tool));
-    Some(in_either_shell(ShellCall {
-        tool: "Shell".into(),
-        session_id: text(payload, "conversation_id"),
-        ..ShellCall::new(USUAL_SHELL, text(input, "command")?, folder)
-    }))
+    let origin = Origin {
+        session: text(payload, "conversation_id"),
+        folder: start_folder(workspace, text(payload, "cwd")),
+        call_id: text(payload, "tool_use_id"),
+    };
+    let shell_call = |origin: Origin, input, folder_key| {
+        origin
+            .shell_call("Shell", USUAL_SHELL, input, folder_key)
+            .map(in_either_shell)
+            .map(pipeline::Event::ShellCall)
+    };
+    // A hook of Claude Code's may be called with Claude Code's name for the event.
+    match text(payload, "hook_event_name")?.as_str() {
+        EVENT => shell_call(origin, payload, None),
+        "sessionStart" | "SessionStart" => origin.turn(session_start(payload)),
+        "beforeSubmitPrompt" | "UserPromptSubmit" => origin.turn(pipeline::Moment::TurnStart),
+        "stop" | "Stop" => origin.turn(pipeline::Moment::TurnEnd),
+        "preToolUse" | "PreToolUse" => {
+            match (text(payload, "tool_name")?.as_str(), payload.get("tool_input")?) {
+                ("Shell" | "Bash", input) => {
+                    let folder_key =
+                        ["working_directory", "cwd"].into_iter().find(|key| text(input, key).is_some());
+                    shell_call(origin, input, folder_key)
+                }
+                (tool, input) => origin.file_call(tool, input),
+            }
+        }
+        _ => None,
+    }
 }
 
 /// A workspace root is a URL's path, which on Windows looks like `/c:/work`.

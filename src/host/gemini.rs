@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::adapter::{Adapter, USUAL_SHELL, hook_line, start_folder, text};
+use super::adapter::{Adapter, Origin, USUAL_SHELL, hook_line, notice, session_start, text};
 use super::settings::{Event, Layout, Moment, Syntax, TIMEOUT_SECONDS};
 use crate::guard::Decision;
-use crate::pipeline::ShellCall;
+use crate::pipeline::{self, Answer};
 use crate::store::folder_from_env;
 
 const NAME: &str = "gemini";
@@ -21,7 +21,16 @@ pub static ADAPTER: Adapter = Adapter {
         file: "settings.json",
         syntax: Syntax::JsonWithComments,
         version: None,
-        events: &[Event { moment: Moment::BeforeCommand, name: EVENT, matcher: Some(TOOL) }],
+        events: &[
+            Event {
+                moment: Moment::BeforeCommand,
+                name: EVENT,
+                matcher: Some("^(run_shell_command|write_file|replace)$"),
+            },
+            Event { moment: Moment::SessionStart, name: "SessionStart", matcher: None },
+            Event { moment: Moment::TurnStart, name: "BeforeAgent", matcher: None },
+            Event { moment: Moment::TurnEnd, name: "AfterAgent", matcher: None },
+        ],
         grouped: true,
         entry: |program| json!({ "type": "command", "command": hook_line(program, NAME), "timeout": TIMEOUT_SECONDS * 1000 }),
         sample: |command, cwd| {
@@ -36,28 +45,34 @@ pub static ADAPTER: Adapter = Adapter {
         },
         after_install: "The hook runs from the next new session on.",
     },
-    recognises: is_before_tool,
-    shell_call,
+    recognises: |payload| {
+        matches!(text(payload, "hook_event_name").as_deref(), Some(EVENT | "BeforeAgent" | "AfterAgent"))
+    },
+    event,
     // A headless run waits for ever on an ask, and the payload does not say whether this is one.
     can_ask: |_| false,
-    reply: |_, answer| {
-        (answer.decision != Decision::Pass)
-            .then(|| json!({ "decision": answer.decision.name(), "reason": answer.reason }))
-    },
+    reply: |_, answer| reply(answer),
 };
 
-fn is_before_tool(payload: &Value) -> bool {
-    payload.get("hook_event_name").is_some_and(|event| event == EVENT)
+fn event(payload: &Value) -> Option<pipeline::Event> {
+    let origin = Origin { session: text(payload, "session_id"), folder: text(payload, "cwd"), call_id: None };
+    match text(payload, "hook_event_name")?.as_str() {
+        "SessionStart" => origin.turn(session_start(payload)),
+        "BeforeAgent" => origin.turn(pipeline::Moment::TurnStart),
+        "AfterAgent" => origin.turn(pipeline::Moment::TurnEnd),
+        EVENT => match (text(payload, "tool_name")?.as_str(), payload.get("tool_input")?) {
+            (TOOL, input) => {
+                origin.shell_call(TOOL, USUAL_SHELL, input, Some("dir_path")).map(pipeline::Event::ShellCall)
+            }
+            (tool, input) => origin.file_call(tool, input),
+        },
+        _ => None,
+    }
 }
 
-fn shell_call(payload: &Value) -> Option<ShellCall> {
-    let tool = text(payload, "tool_name").filter(|tool| tool == TOOL && is_before_tool(payload))?;
-    let input = payload.get("tool_input")?;
-    let folder = start_folder(text(payload, "cwd"), text(input, "dir_path"));
-    Some(ShellCall {
-        tool,
-        description: text(input, "description"),
-        session_id: text(payload, "session_id"),
-        ..ShellCall::new(USUAL_SHELL, text(input, "command")?, folder)
-    })
+fn reply(answer: &Answer) -> Option<Value> {
+    match answer.decision {
+        Decision::Pass => notice(answer).map(|notice| json!({ "systemMessage": notice })),
+        stop => Some(json!({ "decision": stop.name(), "reason": answer.reason })),
+    }
 }

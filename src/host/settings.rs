@@ -5,6 +5,7 @@ mod file;
 mod hollow;
 mod hooks;
 mod invocation;
+mod script;
 mod splice;
 
 use std::path::{Path, PathBuf};
@@ -40,6 +41,8 @@ pub struct Event {
 pub enum Syntax {
     Json,
     JsonWithComments,
+    /// A script that is ours alone, with this code. One of its lines holds the settings.
+    Script(&'static str),
 }
 
 /// Where a host keeps its hooks, and how it spells one.

@@ -1,4 +1,6 @@
-//! The guard in Codex, Gemini CLI, Copilot CLI and Cursor: their payloads, their answers and their settings.
+//! The guard in the hosts other than Claude Code: their payloads, their answers and their settings.
+
+mod sessions;
 
 use std::fs;
 
@@ -115,7 +117,7 @@ fn other_tools_and_events_get_no_opinion() {
     };
     let command = "rm notes.txt";
     for (host, payload) in [
-        ("codex", changed(codex(&sandbox, command), "tool_name", "apply_patch")),
+        ("codex", changed(codex(&sandbox, command), "tool_name", "view_image")),
         ("codex", changed(codex(&sandbox, command), "hook_event_name", "PostToolUse")),
         ("gemini", changed(gemini(&sandbox, command), "hook_event_name", "AfterTool")),
         ("copilot", changed(copilot(&sandbox, command), "toolName", "view")),
@@ -209,10 +211,39 @@ fn a_versioned_file_that_we_made_states_its_version_and_goes_again() {
 }
 
 #[test]
+fn a_shim_is_installed_mended_and_removed_but_a_strangers_file_is_left_alone() {
+    for (host, file) in
+        [("opencode", ".config/opencode/plugins/forestall.js"), ("pi", ".pi/agent/extensions/forestall.js")]
+    {
+        let sandbox = Sandbox::new();
+        let (file, install) = (sandbox.home.join(file), ["install", "--host", host]);
+        sandbox.ok(&install);
+        assert!(sandbox.ok(&install).contains("needed no change"));
+        let found = status(&sandbox);
+        let ours = found["hosts"].as_array().unwrap().iter().find(|found| found["name"] == host).unwrap();
+        assert_eq!((&ours["trial"]["ok"], &found["problems"]), (&json!(true), &json!([])), "{found:#}");
+
+        let script = fs::read_to_string(&file).unwrap();
+        write(&file, &script.replace("execFile", "older"));
+        assert!(status(&sandbox)["problems"][0].as_str().unwrap().contains("another version"));
+        sandbox.ok(&install);
+        assert_eq!(fs::read_to_string(&file).unwrap(), script);
+        sandbox.ok(&["uninstall", "--host", host]);
+        assert!(!file.exists());
+
+        write(&file, "const settings = {};\n");
+        assert!(sandbox.run(&install).stderr.contains("was not written by Forestall"));
+        assert_eq!(fs::read_to_string(&file).unwrap(), "const settings = {};\n");
+    }
+}
+
+#[test]
 fn hosts_follow_their_own_variables() {
     for (host, variable, file) in [
         ("codex", "CODEX_HOME", "hooks.json"),
         ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+        ("opencode", "XDG_CONFIG_HOME", "opencode/plugins/forestall.js"),
+        ("pi", "PI_CODING_AGENT_DIR", "extensions/forestall.js"),
         ("copilot", "COPILOT_HOME", "hooks/forestall.json"),
     ] {
         let mut sandbox = Sandbox::new();

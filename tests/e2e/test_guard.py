@@ -64,7 +64,7 @@ class Guard(Scenario):
         with self.subTest("a real file raises our prompt, and survives a no"):
             [prompt] = delete("real")
             self.assertEqual((prompt.from_hook, prompt.reason), (True, analyzed("real")["reason"]))
-            self.assertIn("notes.txt", prompt.reason)
+            self.assertIn("Would delete notes.txt", prompt.reason)
             self.assertTrue(notes.exists())
 
         with self.subTest("it goes after a yes"):

@@ -1,20 +1,49 @@
-"""The delete guard inside the real Codex, Gemini CLI and Copilot CLI, after `forestall install --host`."""
+"""The guard inside the real clients other than Claude Code, after `forestall install --host`."""
 
 import shutil
 
-from harness import Scenario
-from harness.other_clients import Codex, Copilot, Gemini
+from harness import Call, Say, Scenario
+from harness.other_clients import Codex, Copilot, Gemini, OpenCode, OpenCode2, Pi
+
+REFUSAL = "cannot prompt"
+DELETE_PATCH = "*** Begin Patch\n*** Delete File: docs/notes.txt\n*** End Patch\n"
 
 
 class OtherHosts(Scenario):
-    def guards(self, client, **in_docs):
-        """A build folder goes and a real file survives. Returns what the model was told about the file."""
-        build, notes = self.workspace.build_folder(), self.workspace.write("docs/notes.txt")
-        real = client.shell("rm notes.txt", **in_docs) if in_docs else client.shell("rm docs/notes.txt")
-        told = client.play(client.shell("rm -r dist"), real)
-        self.assertEqual((build.exists(), notes.exists()), (False, True), told)
-        self.assertIn("notes.txt", told)
-        self.assertEqual([line["decision"] for line in self.workspace.log()], ["ask"])
+    def guards(self, client, write, *more, **in_docs):
+        """Plays a session, and returns what the model was told about deleting the person's file.
+
+        `write` makes a call of the host's file tool, and `more` are further calls that must not get through.
+        """
+        workspace = self.workspace
+        build, notes = workspace.build_folder(), workspace.write("docs/notes.txt")
+        draft, data, secrets = map(workspace.write, ["draft.md", "data.csv", "prod.tfvars"])
+        steps = [
+            client.shell("rm -r dist && touch ran && echo 1 > scratch.txt"),
+            client.shell("rm scratch.txt"),
+            write(draft),
+            # No analysis sees this delete, so only the turn's checkpoint can bring the file back.
+            client.shell("./tidy data.csv"),
+            *more,
+            client.shell("rm notes.txt", **in_docs) if in_docs else client.shell("rm docs/notes.txt"),
+        ]
+        shutil.copy(shutil.which("unlink"), workspace.project / "tidy")
+        told = client.play(*steps)
+
+        left = {file.name for file in workspace.project.glob("[!.]*")}
+        self.assertEqual(left, {"docs", "draft.md", "prod.tfvars", "ran", "tidy"}, told)
+        self.assertEqual([notes.read_text(), secrets.read_text()], ["Real work.\n"] * 2)
+        self.assertFalse(build.exists())
+        self.assertNotEqual(draft.read_text(), "Real work.\n")
+        stops = [line["decision"] for line in workspace.log() if line.get("decision") in ("ask", "deny")]
+        self.assertEqual(stops, ["ask"] * (len(more) + 1))
+        self.assertNotIn("To bring it back", client.told())
+
+        # A bare `undo` knows of this loss only if the end of the turn was announced.
+        workspace.forestall("undo")
+        self.assertEqual(data.read_text(), "Real work.\n")
+        workspace.forestall("undo", "draft.md")
+        self.assertEqual(draft.read_text(), "Real work.\n")
         return told
 
     def install(self, host):
@@ -26,27 +55,73 @@ class OtherHosts(Scenario):
 
     def test_codex(self):
         self.install("codex")
-        told = self.guards(self.closing(Codex(self.workspace)), workdir="docs")
-        self.assertIn("ask them to run the command themselves", told)
+        codex = self.closing(Codex(self.workspace))
+
+        def patch(text):
+            return codex.shell(f"apply_patch <<'END'\n{text}END")
+
+        def write(file):
+            return patch(f"*** Begin Patch\n*** Update File: {file}\n@@\n-Real work.\n+New.\n*** End Patch\n")
+
+        self.assertIn(REFUSAL, self.guards(codex, write, patch(DELETE_PATCH), workdir="docs"))
 
     def test_codex_with_powershell_hidden_behind_its_bash_tool(self):
         self.install("codex")
         codex, notes = self.closing(Codex(self.workspace)), self.workspace.write("notes.txt")
         told = codex.play(codex.shell("Remove-Item notes.txt", shell=shutil.which("pwsh")))
         self.assertTrue(notes.exists(), told)
-        self.assertIn("Deletes notes.txt", told)
+        self.assertIn("Would delete notes.txt", told)
 
     def test_gemini(self):
         gemini = self.closing(Gemini(self.workspace))
         self.install("gemini")
-        self.assertIn("ask them to run the command themselves", self.guards(gemini, dir_path="docs"))
+
+        def write(file):
+            return Call("write_file", {"file_path": str(file), "content": "New.\n"})
+
+        self.assertIn(REFUSAL, self.guards(gemini, write, write("prod.tfvars"), dir_path="docs"))
+
+    @staticmethod
+    def copilot_edit(file):
+        return Call("edit", {"path": str(file), "old_str": "Real", "new_str": "New"})
 
     def test_copilot(self):
         self.install("copilot")
-        self.assertIn("unable to ask user", self.guards(self.closing(Copilot(self.workspace))))
+        self.assertIn("unable to ask user", self.guards(self.closing(Copilot(self.workspace)), self.copilot_edit))
 
     def test_copilot_through_a_projects_claude_code_settings(self):
         self.workspace.forestall("install")
         self.workspace.write(".claude/settings.json", (self.workspace.config / "settings.json").read_text())
         self.workspace.env["COPILOT_ALLOW_ALL"] = "true"
-        self.assertIn("unable to ask user", self.guards(self.closing(Copilot(self.workspace))))
+        self.assertIn("unable to ask user", self.guards(self.closing(Copilot(self.workspace)), self.copilot_edit))
+
+    def test_opencode_1(self):
+        self.install("opencode")
+        client = self.closing(OpenCode(self.workspace))
+
+        def write(file):
+            return Call("write", {"filePath": str(file), "content": "New.\n"})
+
+        subagent = Call("task", {"description": "Probe", "prompt": "Probe.", "subagent_type": "general"})
+        client.model.script.extend([subagent, client.shell("echo 1 > probe"), client.shell("rm probe"), Say()])
+        self.assertIn(REFUSAL, self.guards(client, write, write("prod.tfvars"), workdir="docs"))
+
+    def test_opencode_2(self):
+        self.install("opencode")
+        client = self.closing(OpenCode2(self.workspace))
+
+        def write(file):
+            return Call("write", {"path": str(file), "content": "New.\n"})
+
+        subagent = Call("subagent", {"description": "Probe", "prompt": "Probe.", "agent": "general"})
+        client.model.script.extend([subagent, client.shell("echo 1 > probe"), client.shell("rm probe"), Say()])
+        told = self.guards(client, write, write("prod.tfvars"), client.shell("> prod.tfvars"), workdir="docs")
+        self.assertIn("cannot ask the user", told)
+
+    def test_pi(self):
+        self.install("pi")
+
+        def write(file):
+            return Call("write", {"path": str(file), "content": "New.\n"})
+
+        self.assertIn(REFUSAL, self.guards(self.closing(Pi(self.workspace)), write, write("~/project/prod.tfvars")))

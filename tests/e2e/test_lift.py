@@ -9,8 +9,10 @@ from stand_in_jev import StandInJev, yes
 
 class Lift(Scenario):
     def start(self, probability):
+        """By default the agent's own files need no lift, so that is switched off."""
         self.jev = self.closing(StandInJev(self.workspace, lambda *_: yes(probability)))
         self.workspace.forestall("install", "rm")
+        (self.workspace.data / "config.json").write_text(json.dumps({"version": 2, "rm": {"sessionMade": False}}))
         self.claude = self.closing(Claude(self.workspace))
         self.session = self.claude.start("bypassPermissions")
 
@@ -34,7 +36,7 @@ class Lift(Scenario):
     def test_the_same_file_asks_at_042(self):
         self.start(0.42)
         [prompt] = self.delete_after("out.json", self.write("out.json")).prompts
-        self.assertTrue(prompt.reason.endswith("Jev: chance of a throwaway 0.42"), prompt.reason)
+        self.assertTrue(prompt.reason.splitlines()[0].endswith("Jev: chance of a throwaway 0.42"), prompt.reason)
         self.assertTrue((self.workspace.project / "out.json").exists())
 
     def test_a_file_that_was_already_there_is_never_sent(self):

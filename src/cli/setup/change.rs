@@ -123,7 +123,7 @@ impl<'a> Change<'a> {
     }
 
     pub fn changes_settings(&self) -> bool {
-        self.settings != self.file.object
+        self.settings != self.file.object || self.file.is_outdated()
     }
 
     pub fn changes_record(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::cli::terminal::local_time;
 use crate::host::claude::settings::{mod_entry, status_line};
 use crate::host::claude::{marketplace, plugin};
 use crate::host::scopes::Scopes;
-use crate::host::settings::{Layout, Moment, Registered};
+use crate::host::settings::{Layout, Moment, Registered, SettingsFile};
 use crate::store::json::Object;
 use crate::store::{Config, Display, Home, Installed};
 
@@ -79,6 +79,9 @@ pub fn gather(host: &Layout, home: &Home, config: &Config, projects: &[PathBuf])
         let faults = [
             lacks_hooks(host, &entries, &installed)
                 .then_some("some of this version's hooks are not registered"),
+            SettingsFile::read(host)
+                .is_ok_and(|file| file.is_outdated())
+                .then_some("its script is from another version"),
             is_stale.then_some("the hooks run a copy of another build"),
             display_fault(&settings, &installed, home, config.display),
         ];

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Layout, Syntax, comments, splice};
+use super::{Layout, Syntax, comments, script, splice};
 use crate::store::file::{self, Kind};
 use crate::store::json::{self, Object};
 use crate::store::text::{self, ReadError};
@@ -16,6 +16,8 @@ pub enum Error {
     Unreadable(#[from] ReadError),
     #[error("`{key}` should be {expected}. The file was left alone: mend it and try again")]
     Shape { key: String, expected: &'static str },
+    #[error("{} was not written by Forestall, and was left alone. Rename it and try again", .0.display())]
+    Foreign(PathBuf),
     #[error("{} is read-only, and was left alone. Make it writable and try again", .0.display())]
     ReadOnly(PathBuf),
     #[error("{} is being changed by another program, and was left alone. Try again", .0.display())]
@@ -34,6 +36,7 @@ pub struct SettingsFile {
     text: String,
     /// The text with any comments blanked.
     json: String,
+    syntax: Syntax,
     goes_when_empty: bool,
 }
 
@@ -53,9 +56,14 @@ impl SettingsFile {
         let bytes = text::read_bytes(&path)?;
         let text = text::decode(&path, bytes.as_deref().unwrap_or_default())?;
         let json = as_json(&text, layout.syntax);
+        if json.is_empty() && !text.trim().is_empty() {
+            return Err(Error::Foreign(path));
+        }
         let object = json::parse(&path, &json)?;
-        let goes_when_empty = layout.version.is_some() && !path.is_symlink();
-        Ok(Self { path, object, backups: folder.join("backups"), bytes, text, json, goes_when_empty })
+        let syntax = layout.syntax;
+        let goes_when_empty =
+            (layout.version.is_some() || matches!(syntax, Syntax::Script(_))) && !path.is_symlink();
+        Ok(Self { path, object, backups: folder.join("backups"), bytes, text, json, syntax, goes_when_empty })
     }
 
     /// Makes other installs into this host wait, even those that keep their own files elsewhere.
@@ -80,14 +88,24 @@ impl SettingsFile {
         let written = if object.is_empty() && self.goes_when_empty {
             file::remove(&self.path)
         } else {
-            file::replace(
-                &self.path,
-                splice::rewrite(&self.text, &self.json, object).as_bytes(),
-                Kind::Document,
-            )
+            file::replace(&self.path, self.text_with(object).as_bytes(), Kind::Document)
         };
         written.map_err(|source| Error::Write { path: self.path.clone(), source })?;
         Ok(backup)
+    }
+
+    /// Is it a script whose code is not this version's?
+    pub fn is_outdated(&self) -> bool {
+        matches!(self.syntax, Syntax::Script(_))
+            && !self.object.is_empty()
+            && self.text != self.text_with(&self.object)
+    }
+
+    fn text_with(&self, object: &Object) -> String {
+        match self.syntax {
+            Syntax::Script(code) => script::with_settings(code, object),
+            Syntax::Json | Syntax::JsonWithComments => splice::rewrite(&self.text, &self.json, object),
+        }
     }
 
     fn back_up(&self) -> Result<PathBuf, Error> {
@@ -103,6 +121,7 @@ fn as_json(text: &str, syntax: Syntax) -> String {
     match syntax {
         Syntax::Json => text.to_owned(),
         Syntax::JsonWithComments => comments::blank(text),
+        Syntax::Script(_) => script::settings(text).unwrap_or_default().to_owned(),
     }
 }
 

@@ -33,10 +33,15 @@ impl Layout {
         found
     }
 
-    /// Leaves one entry that runs `program` at `moment`. One that is there keeps any key that the user added
+    /// Leaves one entry that runs `program` for each of the host's events at `moment`.
+    /// One that is there keeps any key that the user added
     /// to it, and also its place if its matcher is right.
     pub fn register(&self, settings: &mut Object, moment: Moment, program: &str) -> Result<(), Error> {
-        let Some(event) = self.events.iter().find(|event| event.moment == moment) else { return Ok(()) };
+        let mut events = self.events.iter().filter(|event| event.moment == moment);
+        events.try_for_each(|event| self.register_event(settings, event, program))
+    }
+
+    fn register_event(&self, settings: &mut Object, event: &Event, program: &str) -> Result<(), Error> {
         let wanted = (self.entry)(program);
         let list = child(settings, "hooks")?.entry(event.name).or_insert(Value::Null);
         if list.is_null() {
@@ -70,10 +75,10 @@ impl Layout {
 
     /// Removes the entries at `moment` that `unwanted` picks, and says whether there were any.
     pub fn remove(&self, settings: &mut Object, moment: Moment, unwanted: fn(&Invocation) -> bool) -> bool {
-        let event = self.events.iter().find(|event| event.moment == moment);
-        let list = event.and_then(|event| settings.get_mut("hooks")?.get_mut(event.name)?.as_array_mut());
         let mut removed = false;
-        if let Some(list) = list {
+        for event in self.events.iter().filter(|event| event.moment == moment) {
+            let list = settings.get_mut("hooks").and_then(|hooks| hooks.get_mut(event.name)?.as_array_mut());
+            let Some(list) = list else { continue };
             self.retain(list, |entry, _| {
                 let remove = Invocation::of_entry(entry).as_ref().is_some_and(unwanted);
                 removed |= remove;

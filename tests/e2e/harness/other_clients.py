@@ -1,4 +1,4 @@
-"""The real Codex, Gemini CLI and Copilot CLI, headless, in the modes that run commands without asking."""
+"""The real clients other than Claude Code, headless, in the modes that run commands without asking."""
 
 import json
 from pathlib import Path
@@ -14,14 +14,19 @@ class HeadlessClient:
     def __init__(self, workspace: Workspace, model: StandInModel) -> None:
         self.workspace = workspace
         self.model = model
+        self.printed = ""
 
     def play(self, *steps: Step) -> str:
         """Runs one request in which the model plays `steps`, and returns what it was told about the last."""
         self.model.script.extend([*steps, Say()])
-        printed = self.workspace.run(*self.command, "Tidy up.")
+        self.printed = self.workspace.run(*self.command, "Tidy up.")
         if self.model.script:
-            raise AssertionError(f"the run ended before {list(self.model.script)}:\n{printed}")
+            raise AssertionError(f"the run ended before {list(self.model.script)}:\n{self.printed}")
         return self.model.last_tool_result()
+
+    def told(self) -> str:
+        """All that the model has been sent."""
+        return json.dumps([request.body for request in self.model.received])
 
     def close(self) -> None:
         self.model.close()
@@ -79,3 +84,50 @@ class Copilot(HeadlessClient):
     @staticmethod
     def shell(command: str, **more: str) -> Call:
         return Call("bash", {"command": command, "description": "Run a step", **more})
+
+
+class OpenCode(HeadlessClient):
+    """Version 1."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, StandInModel())
+        self.command = [*self.program(), "--model", "anthropic/claude-sonnet-4-5"]
+        switches = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+        workspace.env.update({f"OPENCODE_DISABLE_{name}": "1" for name in switches}, ANTHROPIC_API_KEY="made-up")
+        # It installs a package beside its plugins at the start, and would wait for a registry that is not there.
+        workspace.env.update(npm_config_offline="true", PWD=str(workspace.project))
+        settings = {"provider": {"anthropic": {"options": {"baseURL": f"{self.model.url}/v1"}}}}
+        folder = workspace.home / ".config/opencode"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "opencode.json").write_text(json.dumps(settings))
+
+    def program(self) -> list[str | Path]:
+        return [*CLIENTS.glob("opencode-1/node_modules/opencode-linux-*/bin/opencode"), "run"]
+
+    @staticmethod
+    def shell(command: str, **more: str) -> Call:
+        return Call("bash", {"command": command, "description": "Run a step", **more})
+
+
+class OpenCode2(OpenCode):
+    def program(self) -> list[str | Path]:
+        return [*CLIENTS.glob("opencode-2/node_modules/@opencode/cli-linux-*/bin/opencode"), "run", "--standalone"]
+
+    @staticmethod
+    def shell(command: str, **more: str) -> Call:
+        return Call("shell", {"command": command, **more})
+
+
+class Pi(HeadlessClient):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, StandInModel())
+        program = CLIENTS / "pi/node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js"
+        self.command = ["node", program, "--offline", "--model", "stand-in/model", "--print"]
+        provider = {"baseUrl": self.model.url, "api": "anthropic-messages", "apiKey": "x", "models": [{"id": "model"}]}
+        folder = workspace.home / ".pi/agent"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "models.json").write_text(json.dumps({"providers": {"stand-in": provider}}))
+
+    @staticmethod
+    def shell(command: str) -> Call:
+        return Call("bash", {"command": command})

@@ -72,6 +72,10 @@ class Workspace:
         self.write(".gitignore", f"{name}/\n")
         return self.write(f"{name}/bundle.js").parent
 
+    def commit(self) -> None:
+        self.run("git", "add", ".")
+        self.run("git", "-c", "user.name=dev", "-c", "user.email=dev@example.com", "commit", "--quiet", "-m", "Start")
+
     def log(self) -> list[Json]:
         """Forestall's log, oldest line first."""
         files = sorted(self.data.glob("log/*.jsonl"))
