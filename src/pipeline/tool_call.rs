@@ -1,5 +1,6 @@
 //! From a tool call to its verdict, its copies and its answer. `hook` and `analyze` share this path.
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -126,8 +127,11 @@ impl ToolCall {
 /// Most commands are nonsense in the shell that they were not written for, and nonsense must not stop them.
 fn overrules(other: &Verdict, usual: &Verdict) -> bool {
     let usual_sees_nothing = usual.targets.is_empty() && usual.unresolved.is_empty();
+    // Where both reach a file, the usual reading knows better what becomes of it, and has it copied.
+    let known: HashSet<_> = usual.targets.iter().map(|target| &target.place).collect();
     other.decision > usual.decision
-        && (other.stopping_targets().next().is_some() || (usual_sees_nothing && other.unreadable.is_none()))
+        && (other.stopping_targets().any(|target| !known.contains(&target.place))
+            || (usual_sees_nothing && other.unreadable.is_none()))
 }
 
 fn settings() -> (Option<Home>, Config) {

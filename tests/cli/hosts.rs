@@ -142,9 +142,12 @@ fn a_hidden_shell_gets_the_worse_reading_but_nonsense_stops_nothing() {
     }
     assert!(!stops("Remove-Item -Recurse node_modules"));
     if cfg!(unix) {
-        for command in
-            ["D=node_modules; rm -rf $D", "for d in node_modules; do rm -rf $d; done", "cat <<E\nrm x\nE"]
-        {
+        for command in [
+            "D=node_modules; rm -rf $D",
+            "for d in node_modules; do rm -rf $d; done",
+            "cat <<E\nrm x\nE",
+            "echo new > notes.txt",
+        ] {
             assert!(!stops(command), "{command}");
         }
     }

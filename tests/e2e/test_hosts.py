@@ -17,7 +17,8 @@ class OtherHosts(Scenario):
         """
         workspace = self.workspace
         build, notes = workspace.build_folder(), workspace.write("docs/notes.txt")
-        draft, data, secrets = map(workspace.write, ["draft.md", "data.csv", "prod.tfvars"])
+        draft, secrets = workspace.write("draft.md"), workspace.write("prod.tfvars")
+        data = workspace.write("data.csv", "1,2,3\n")
         steps = [
             client.shell("rm -r dist && touch ran && echo 1 > scratch.txt"),
             client.shell("rm scratch.txt"),
@@ -41,7 +42,7 @@ class OtherHosts(Scenario):
 
         # A bare `undo` knows of this loss only if the end of the turn was announced.
         workspace.forestall("undo")
-        self.assertEqual(data.read_text(), "Real work.\n")
+        self.assertEqual(data.read_text(), "1,2,3\n")
         workspace.forestall("undo", "draft.md")
         self.assertEqual(draft.read_text(), "Real work.\n")
         return told
