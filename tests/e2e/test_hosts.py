@@ -56,15 +56,14 @@ class OtherHosts(Scenario):
 
     def test_codex(self):
         self.install("codex")
-        codex = self.closing(Codex(self.workspace))
-
-        def patch(text):
-            return codex.shell(f"apply_patch <<'END'\n{text}END")
+        codex = self.closing(Codex(self.workspace, "gpt-5.5"))
 
         def write(file):
-            return patch(f"*** Begin Patch\n*** Update File: {file}\n@@\n-Real work.\n+New.\n*** End Patch\n")
+            patch = f"*** Begin Patch\n*** Update File: {file}\n@@\n-Real work.\n+New.\n*** End Patch\n"
+            return Call("apply_patch", {"patch": patch})
 
-        self.assertIn(REFUSAL, self.guards(codex, write, patch(DELETE_PATCH), workdir="docs"))
+        deletes = Call("apply_patch", {"patch": DELETE_PATCH}), codex.shell(f"apply_patch <<'END'\n{DELETE_PATCH}END")
+        self.assertIn(REFUSAL, self.guards(codex, write, *deletes, workdir="docs"))
 
     def test_codex_with_powershell_hidden_behind_its_bash_tool(self):
         self.install("codex")
@@ -126,3 +125,13 @@ class OtherHosts(Scenario):
             return Call("write", {"path": str(file), "content": "New.\n"})
 
         self.assertIn(REFUSAL, self.guards(self.closing(Pi(self.workspace)), write, write("~/project/prod.tfvars")))
+
+    def test_pi_asks_a_person_who_is_there(self):
+        self.install("pi")
+        pi = self.closing(Pi(self.workspace))
+        files = [self.workspace.write(name, name) for name in ("declined", "approved")]
+        steps = ["rm declined", "rm approved", "echo 1 > own", "rm own"]
+        shown = pi.play_attended(*map(pi.shell, steps), answers=[False, True])
+        self.assertEqual([file.exists() for file in files], [True, False])
+        self.assertEqual([dialog["method"] for dialog in shown], ["confirm", "confirm", "notify"])
+        self.assertIn("Would delete declined", shown[0]["message"])

@@ -1,11 +1,14 @@
 """The real clients other than Claude Code, headless, in the modes that run commands without asking."""
 
 import json
+import subprocess
+import threading
 from pathlib import Path
 
 from .model import Call, Say, StandInModel, Step
 from .other_models import GeminiModel, ResponsesModel
-from .workspace import CLIENTS, Workspace
+from .server import Json
+from .workspace import CLIENTS, TIME_LIMIT_SECONDS, Workspace
 
 
 class HeadlessClient:
@@ -33,12 +36,13 @@ class HeadlessClient:
 
 
 class Codex(HeadlessClient):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, model: str = "stand-in") -> None:
+        """Only a model that Codex knows is given `apply_patch` as a tool."""
         super().__init__(workspace, ResponsesModel())
         [program] = (CLIENTS / "codex").glob("node_modules/@openai/codex-linux-*/vendor/*/bin/codex")
         provider = f'{{name="stand-in", base_url="{self.model.url}/v1", wire_api="responses"}}'
         self.command = [
-            *(program, "exec", "--model", "stand-in", "--sandbox", "danger-full-access"),
+            *(program, "exec", "--model", model, "--sandbox", "danger-full-access"),
             *("-c", 'model_provider="stand-in"', "-c", f"model_providers.stand-in={provider}"),
             # Codex's own switch for automation. A person trusts the hook in /hooks instead.
             "--dangerously-bypass-hook-trust",
@@ -127,6 +131,33 @@ class Pi(HeadlessClient):
         folder = workspace.home / ".pi/agent"
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "models.json").write_text(json.dumps({"providers": {"stand-in": provider}}))
+
+    def play_attended(self, *steps: Step, answers: list[bool]) -> list[Json]:
+        """Runs a request as an editor would, answers each dialog in turn, and returns what the person was shown."""
+        self.model.script.extend([*steps, Say()])
+        shown = []
+        with subprocess.Popen(
+            [*self.command[:-1], "--mode", "rpc"],
+            cwd=self.workspace.project,
+            env=self.workspace.env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as client:
+            assert client.stdin is not None and client.stdout is not None
+            watchdog = threading.Timer(TIME_LIMIT_SECONDS, client.kill)
+            watchdog.start()
+            print(json.dumps({"type": "prompt", "message": "Tidy up."}), file=client.stdin, flush=True)
+            for event in map(json.loads, client.stdout):
+                if event["type"] == "extension_ui_request":
+                    shown.append(event)
+                if event.get("method") == "confirm":
+                    answer = {"type": "extension_ui_response", "id": event["id"], "confirmed": answers.pop(0)}
+                    print(json.dumps(answer), file=client.stdin, flush=True)
+                if event["type"] == "agent_settled":
+                    client.stdin.close()
+            watchdog.cancel()
+        return shown
 
     @staticmethod
     def shell(command: str) -> Call:

@@ -2,8 +2,14 @@
 
 import json
 
-from .model import Say, StandInModel, Step, calls_of
+from .model import Call, Say, StandInModel, Step, calls_of
 from .server import Json, Reply, Request
+
+
+def _item(call: Call, name: str) -> Json:
+    if call.tool == "apply_patch":
+        return {"type": "custom_tool_call", "call_id": name, "name": call.tool, "input": call.input["patch"]}
+    return {"type": "function_call", "call_id": name, "name": call.tool, "arguments": json.dumps(call.input)}
 
 
 class ResponsesModel(StandInModel):
@@ -11,14 +17,11 @@ class ResponsesModel(StandInModel):
 
     def last_tool_result(self) -> str:
         items = self.requests[-1]["input"]
-        return str([item["output"] for item in items if item.get("type") == "function_call_output"][-1])
+        return str([item["output"] for item in items if item.get("type", "").endswith("_call_output")][-1])
 
     def _reply(self, request: Request, step: Step) -> Reply:
         name = f"item_{len(self.received)}"
-        items: list[Json] = [
-            {"type": "function_call", "call_id": f"{name}_{at}", "name": call.tool, "arguments": json.dumps(call.input)}
-            for at, call in enumerate(calls_of(step))
-        ]
+        items = [_item(call, f"{name}_{place}") for place, call in enumerate(calls_of(step))]
         if isinstance(step, Say):
             items = [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step.text}]}]
         usage = {"input_tokens": step.tokens, "output_tokens": 1, "total_tokens": step.tokens + 1}
