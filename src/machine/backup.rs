@@ -43,6 +43,18 @@ impl Process<'_> {
         })
     }
 
+    /// Was the file moved aside, and is its old place now taken by something made from it? Deleting it then only
+    /// completes an edit: `mv f f.old && sed ... f.old > f && rm f.old`.
+    pub(super) fn has_successor(&self, entry: &Entry) -> bool {
+        let (Origin::Disk(origin), Some(view)) = (&entry.node.origin, self.view()) else { return false };
+        let is_successor =
+            |new: &Entry| new.node.origin == Origin::Made && self.provenance_of(&new.node).includes(origin);
+        *origin != entry.path && {
+            let found = view.find(origin, Follow::Never);
+            !found.may_be_absent() && found.entries.iter().all(is_successor)
+        }
+    }
+
     /// At the end of a way through the command: what was put back must still be there.
     pub fn check_what_was_put_back(&self) {
         self.analysis.retain_put_back(|path| self.is_as_on_disk(path));

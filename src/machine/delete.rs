@@ -120,7 +120,11 @@ impl Process<'_> {
             (_, reach) => (reach != Reach::EmptyFolders).into(),
         };
         if reach != Reach::EmptyFolders || entry.is_folder() && entry.node.origin.is_known() {
-            self.record_loss(entry, reach, EffectKind::Delete);
+            self.record_loss(
+                entry,
+                reach,
+                if self.has_successor(entry) { EffectKind::Edit } else { EffectKind::Delete },
+            );
         }
         if reach == Reach::Tree && entry.is_folder() {
             self.moved_into(entry)

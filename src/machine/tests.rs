@@ -97,6 +97,11 @@ fn a_write_is_judged_by_what_its_bytes_were_made_from() {
         cp data.csv notes.txt => replace notes.txt
         mv data.csv notes.txt => move data.csv, replace notes.txt
         sed 1d notes.txt > t; mv t notes.txt; rm notes.txt => delete notes.txt, edit notes.txt
+        mv notes.txt old && sed 1d old > notes.txt && rm old => edit notes.txt, move notes.txt
+        mv notes.txt old && echo new > notes.txt && rm old => delete notes.txt, move notes.txt
+        echo x 1<> notes.txt => edit notes.txt
+        mv notes.txt data.csv~; cp -b README.md data.csv => move data.csv, move notes.txt, replace notes.txt
+        mkdir -p o/docs; mv notes.txt o/docs/guide.md; cp --parents docs/guide.md o => move notes.txt, replace notes.txt
         shred notes.txt => shred notes.txt
         echo more >> notes.txt =>
         make > "$LOG" => unseen
@@ -264,6 +269,7 @@ fn powershell_writers() {
         [IO.File]::Open('notes.txt', 'Open', 'Read') =>
         Get-Process > notes.txt => replace notes.txt
         Get-Content data.csv | Set-Content notes.txt => replace notes.txt
+        Start-Process ls -RedirectStandardOutput notes.txt => replace notes.txt
         $null > notes.txt => replace notes.txt
         New-Item notes.txt -Force => replace notes.txt
         Compress-Archive drafts notes.txt -Force => replace notes.txt

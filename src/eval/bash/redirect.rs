@@ -110,7 +110,7 @@ impl Interpreter<'_> {
             Operator::DuplicateInput => self.text(target, state).map(|_| None)?,
             Operator::ReadWrite => {
                 let path = self.text(target, state)?;
-                self.process(state, redirect.span).note_write(&path);
+                self.process(state, redirect.span).edit(&path);
                 None
             }
             Operator::DuplicateOutput

@@ -177,9 +177,17 @@ fn transfer_one(
             || process.test_path(source, follow, |entry| entry.is_folder().into()) == Status::Failure
     };
     let inside = inside.or_else(|| (path.ends_with('/') && is_no_folder()).then_some(true));
-    if parsed.has("b", "backup") && process.is_folder(path).may_fail() {
-        let backup = Destination { path: &format!("{path}~"), inside: Some(false), replace: false };
-        process.maybe(|process| process.transfer(Transfer::Move, path, backup));
+    if parsed.has("", "parents") {
+        let path = format!("{path}/{source}");
+        process.make_parents(&path);
+        return process.transfer(
+            how,
+            source,
+            Destination { path: &path, inside: Some(false), ..destination },
+        );
+    }
+    if parsed.has("b", "backup") {
+        set_aside(process, parsed, source, path);
     }
     // Given `link/`, macOS moves the folder that it leads to, and Linux refuses.
     let may_refuse = how == Transfer::Move
@@ -190,6 +198,21 @@ fn transfer_one(
             process.transfer(how, source, Destination { inside, ..destination }).into()
         })
         .status
+}
+
+/// `-b` renames what is in the way. Unless backups are numbered, that replaces the backup before it.
+fn set_aside(process: &mut Process, parsed: &Parsed, source: &str, destination: &str) {
+    let name = source.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let path = match process.is_folder(destination) {
+        Status::Success => format!("{destination}/{name}"),
+        _ => destination.to_owned(),
+    };
+    let backup = Destination {
+        path: &[&path, parsed.value("S", "suffix").unwrap_or("~")].concat(),
+        inside: Some(false),
+        replace: !matches!(parsed.value("", "backup"), Some("t" | "numbered")),
+    };
+    process.maybe(|process| process.transfer(Transfer::Move, &path, backup));
 }
 
 pub fn tee(process: &mut Process, arguments: &[String]) -> Exit {

@@ -46,6 +46,7 @@ pub const ROWS: &[Program] = &[
     program("rename").files(By(in_place::rename)).does(Edits),
     program("patch gpatch").files(By(patch::patch)).does(Edits),
     program("apply_patch applypatch").acts(apply_patch::apply_patch).does(Edits),
+    rewriter("fallocate", &Formatter::with("-c -p -z --collapse-range --punch-hole --zero-range", "")),
     rewriter("mlr", &Formatter::with("-I", "")),
     rewriter("crudini", &Formatter::with("--set --del --merge", "")),
     rewriter("dasel", &Formatter::with("put delete", "")),

@@ -75,6 +75,10 @@ pub fn rsync(process: &mut Process, arguments: &[String]) -> Exit {
     if is_remote(destination) && deletes {
         process.record(EffectKind::DeleteRemote((*destination).to_owned()));
     } else if !is_remote(destination) && process.analysis.needed_world().is_some() {
+        // With these, the files land at paths that are not worked out.
+        if sync.replaces && (has(&parsed, "R", "relative") || has(&parsed, "", "files-from")) {
+            process.may_lose_unseen();
+        }
         sync.all(process, sources, destination, recurses);
     }
     let exit = process.opaque("rsync", arguments);

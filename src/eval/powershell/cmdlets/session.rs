@@ -91,6 +91,13 @@ pub fn start_process(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let line =
         call.get("ArgumentList").map(|arguments| shell.strings(arguments).join(" ")).unwrap_or_default();
     let directory = call.get("WorkingDirectory").and_then(|directory| shell.file_path(directory));
+    for output in
+        ["RedirectStandardOutput", "RedirectStandardError"].into_iter().filter_map(|name| call.get(name))
+    {
+        if let Some(path) = shell.file_path(output) {
+            shell.write_lines(&path, crate::machine::Write::Replace, None);
+        }
+    }
     shell.start_process(program, &line, directory);
     if call.may("PassThru") {
         shell.emit(shell.derived([]));

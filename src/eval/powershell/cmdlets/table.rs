@@ -215,7 +215,7 @@ pub fn find(name: &str) -> Option<Cmdlet> {
         "start-process" => changes(
             session::start_process,
             "FilePath|Path|PSPath# ArgumentList|Args# WorkingDirectory Wait? NoNewWindow|nnw? PassThru? UseNewEnvironment? \
-             LoadUserProfile|Lup? Verb ...",
+             LoadUserProfile|Lup? Verb RedirectStandardOutput|RSO RedirectStandardError|RSE ...",
         ),
         "import-module" => {
             reads(session::import_module, "Name# Force? Global? PassThru? DisableNameChecking? ...")
