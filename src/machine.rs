@@ -6,7 +6,9 @@ pub mod code;
 mod conduct;
 pub mod delete;
 pub mod gather;
+pub mod guest;
 pub mod journal;
+mod junctions;
 pub mod locate;
 mod name;
 mod overwrite;
@@ -15,16 +17,17 @@ mod read;
 pub mod script;
 #[cfg(test)]
 mod tests;
+mod tooling;
 pub mod transfer;
 mod variables;
 mod write;
 
 pub use analysis::Analysis;
-pub use conduct::is_disk;
 pub use locate::{Globbed, Located};
 pub use name::program_name;
 pub use overwrite::Emptied;
 pub use process::{Changes, Context, Process};
+pub use tooling::Blindness;
 pub use transfer::{Destination, Transfer};
 pub use variables::{Setting, Variables};
 pub use write::Write;

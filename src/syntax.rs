@@ -5,7 +5,10 @@ pub mod cmd;
 #[cfg(any(test, feature = "unstable"))]
 pub mod grammar;
 pub mod inline;
+pub mod just;
+pub mod make;
 pub mod powershell;
+pub mod sql;
 
 use serde::{Deserialize, Serialize};
 

@@ -22,7 +22,7 @@ enum Destination {
     File {
         path: String,
         is_idle: bool,
-        /// `None` if it is appended to.
+        /// `None` if it is appended to, or stays a replacement whatever is written.
         emptied: Option<Emptied>,
     },
 }
@@ -56,6 +56,9 @@ impl Interpreter<'_> {
             if plumbing.status == Status::Failure {
                 return Flow::new(state, Status::Failure);
             }
+        }
+        if let (Destination::File { emptied, .. }, true) = (&mut plumbing.output, prints_a_listing(command)) {
+            *emptied = None;
         }
         let refused = plumbing.status.may_fail().then(|| state.clone());
         let outer_input =
@@ -141,7 +144,7 @@ impl Interpreter<'_> {
             }
             Operator::ReadWrite => {
                 let path = self.text(target, state)?;
-                self.process(state, redirect.span).note_write(&path);
+                self.process(state, redirect.span).edit(&path);
                 None
             }
             Operator::DuplicateOutput
@@ -289,4 +292,11 @@ pub fn gives_input(redirect: &Redirect) -> bool {
 pub fn takes_output(redirect: &Redirect) -> bool {
     !gives_input(redirect)
         && redirect.descriptor.as_ref().is_none_or(|descriptor| *descriptor == Descriptor::Number(1))
+}
+
+/// What these print is known text, which would otherwise pass for text that the agent wrote.
+fn prints_a_listing(command: &Command) -> bool {
+    let CommandKind::Simple(simple) = &command.kind else { return false };
+    let Some(Argument::Word(name)) = simple.arguments.first() else { return false };
+    matches!(name.as_bare(), Some("ls" | "find" | "fd" | "seq"))
 }
