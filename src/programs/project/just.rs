@@ -10,6 +10,7 @@ use crate::machine::{Process, script};
 use crate::programs::options::Syntax;
 use crate::programs::registry::Call;
 use crate::syntax::just::{self, Dependency, Expression, Item, Recipe};
+use crate::world::environment::Tools;
 use crate::world::path::Flavor;
 
 pub const SYNTAX: Syntax = Syntax::new(
@@ -189,10 +190,10 @@ impl<'a> Just<'a> {
 
     /// As `os()` and `os_family()` name it.
     fn system(&self) -> (&'static str, &'static str) {
-        match (self.process.analysis.environment.flavor, self.process.analysis.environment.has_bsd_tools) {
+        match (self.process.analysis.environment.flavor, self.process.analysis.environment.tools) {
             (Flavor::Windows, _) => ("windows", "windows"),
-            (Flavor::Posix, true) => ("macos", "unix"),
-            (Flavor::Posix, false) => ("linux", "unix"),
+            (Flavor::Posix, Tools::Bsd) => ("macos", "unix"),
+            (Flavor::Posix, Tools::Gnu) => ("linux", "unix"),
         }
     }
 

@@ -5,6 +5,7 @@ use super::variables::Origin;
 use crate::machine::Globbed;
 use crate::machine::code::{Code, Language};
 use crate::syntax::make::arguments;
+use crate::world::environment::Tools;
 use crate::world::glob::GlobOptions;
 use crate::world::mark::Marked;
 use crate::world::pattern::Dialect;
@@ -209,7 +210,7 @@ impl Make<'_> {
         match line {
             "pwd" => return Some(self.process.context.directory.to_string()),
             "uname" | "uname -s" if environment.flavor == crate::world::path::Flavor::Posix => {
-                return Some(if environment.has_bsd_tools { "Darwin" } else { "Linux" }.to_owned());
+                return Some(if environment.tools == Tools::Bsd { "Darwin" } else { "Linux" }.to_owned());
             }
             _ if !self.may_list() && !self.process.analysis.hints_at_delete(line) => return None,
             _ => {}
