@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,10 @@ use crate::world::path::AbsPath;
 pub const SMALL: u64 = 256 << 10;
 /// More files than this at once go in a pack.
 const FEW: usize = 8;
+
+/// A thread of its own pays off from so many files on.
+const FILES_PER_THREAD: usize = 500;
+const MAX_THREADS: usize = 4;
 
 /// BLAKE3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -165,6 +170,51 @@ impl<'a> Writer<'a> {
             lost,
             buffer,
         }
+    }
+
+    /// Copies files, on several cores if they are many. Gives a reason if any that still exists has no copy.
+    pub fn add_files(&mut self, nodes: &mut [&mut Node]) -> Result<(), NoCopy> {
+        let threads = match nodes.len() / FILES_PER_THREAD {
+            0 | 1 => return self.add_each(nodes),
+            useful => {
+                std::thread::available_parallelism().map_or(1, usize::from).min(useful).min(MAX_THREADS)
+            }
+        };
+        let (store, flush, deadline) = (self.held.store, self.flush, self.deadline);
+        let batches = Mutex::new(nodes.chunks_mut(FILES_PER_THREAD / 4));
+        let work = |writer: &mut Writer| {
+            let batches = std::iter::from_fn(|| batches.lock().ok()?.next());
+            batches.map(|batch| writer.add_each(batch)).reduce(Result::and).unwrap_or(Ok(()))
+        };
+        // Each fills a pack of its own, so that none waits for another.
+        let help = || {
+            let mut writer = Writer::new(store, usize::MAX, flush, deadline);
+            (work(&mut writer), writer.finish())
+        };
+        std::thread::scope(|scope| {
+            let helpers: Vec<_> = (1..threads)
+                .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, help).ok())
+                .collect();
+            let mut result = work(self);
+            for helper in helpers {
+                let (theirs, lost) = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                result = result.and(theirs);
+                self.lost.extend(lost);
+            }
+            result
+        })
+    }
+
+    /// One that fails does not stop the others.
+    fn add_each(&mut self, nodes: &mut [&mut Node]) -> Result<(), NoCopy> {
+        let mut result = Ok(());
+        for node in nodes {
+            match self.add_file(node) {
+                Err(NoCopy::Unreadable) if files::is_missing(&node.path) => {}
+                added => result = result.and(added),
+            }
+        }
+        result
     }
 
     /// Copies a file, and notes in the node what was copied.

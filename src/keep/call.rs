@@ -252,13 +252,9 @@ impl Keeper<'_> {
             let objects = plan.objects.copy(writer).inspect_err(|why| *flaw = Some(*why)).unwrap_or_default();
             return Saved::Git(GitCopy { is_whole: flaw.is_none(), ..self.git_copy(root, record, objects) });
         }
-        for node in nodes.iter_mut().filter(|node| Gathered::is_wanted(left_out, node)) {
-            if let Err(why) = writer.add_file(node)
-                && !(why == NoCopy::Unreadable && files::is_missing(&node.path))
-            {
-                flaw.get_or_insert(why);
-            }
-        }
+        let mut wanted: Vec<_> =
+            nodes.iter_mut().filter(|node| Gathered::is_wanted(left_out, node)).collect();
+        *flaw = flaw.or(writer.add_files(&mut wanted).err());
         Saved::Files(std::mem::take(nodes))
     }
 }

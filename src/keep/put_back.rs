@@ -45,11 +45,14 @@ fn run(git: &mut Command) -> Result<String, Obstacle> {
 }
 
 /// A name from the repository as an argument, with the bytes that it really has.
+#[cfg(unix)]
 fn argument(text: &str) -> OsString {
-    #[cfg(unix)]
-    return std::os::unix::ffi::OsStringExt::from_vec(crate::world::mark::to_bytes(text).into_owned());
-    #[cfg(not(unix))]
-    return text.into();
+    std::os::unix::ffi::OsStringExt::from_vec(crate::world::mark::to_bytes(text).into_owned())
+}
+
+#[cfg(not(unix))]
+fn argument(text: &str) -> OsString {
+    text.into()
 }
 
 impl Keeper<'_> {

@@ -22,6 +22,16 @@ fn a_folder_comes_back_with_its_bytes_times_and_empty_folders() {
 }
 
 #[test]
+fn enough_files_for_several_threads_all_come_back() {
+    let scene = Scene::new();
+    (0..1100).for_each(|number| scene.write(&format!("d/{}/{number}", number % 7), number.to_string()));
+    let before = tree(&scene.native("d"));
+    scene.delete("d");
+    assert_eq!(obstacles(&scene.undo().unwrap()), []);
+    assert!(tree(&scene.native("d")) == before);
+}
+
+#[test]
 fn a_read_only_file_comes_back_read_only() {
     let scene = Scene::new();
     scene.write("f", "text");
@@ -179,6 +189,7 @@ fn names_that_differ_only_by_case_never_overwrite_each_other() {
 fn odd_names_come_back() {
     let scene = Scene::new();
     // The last looks like one of the analysis's own marks.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
     let mut names: Vec<std::ffi::OsString> =
         ["설명서 (2).md", "-rf", "a'b;c", &"n".repeat(if cfg!(windows) { 100 } else { 255 }), "\u{10FF41}"]
             .map(Into::into)
