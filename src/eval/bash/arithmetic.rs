@@ -287,6 +287,7 @@ fn binary(left: Option<i64>, operator: Binary, right: Option<i64>) -> Number {
         Binary::Multiply => a.wrapping_mul(b),
         Binary::Divide => a.wrapping_div(b),
         Binary::Remainder => a.wrapping_rem(b),
+        Binary::Power if b > i64::from(u32::MAX) => return Ok(None),
         Binary::Power => a.wrapping_pow(b.try_into().map_err(|_| Abort::Line)?),
     }))
 }

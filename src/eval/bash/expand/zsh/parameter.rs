@@ -296,8 +296,7 @@ impl Interpreter<'_> {
                 self.change_each(subject, span, &matched)
             }
             Some(Operation::AsInBash(operation)) => {
-                let has_name =
-                    matches!(&expansion.subject, zsh::Subject::Name(name) if name == "@" || name == "*");
+                let has_name = matches!(&expansion.subject, zsh::Subject::Name(name) if matches!(name.as_str(), "@" | "*" | "argv"));
                 match self.operate(operation, subject, has_name, span, state)? {
                     // A slice comes before the joining.
                     Subject::Many { array, is_joined: true }
@@ -344,7 +343,12 @@ impl Interpreter<'_> {
                 })
             }
             Some(Operation::Modifiers(modifiers)) => match subject {
-                Subject::One(None) if modifiers.contains(&zsh::Modifier::Other) => self.unfollowed(span),
+                Subject::One(None)
+                    if modifiers.contains(&zsh::Modifier::Other)
+                        || modifiers.contains(&zsh::Modifier::Letter('P', 0)) =>
+                {
+                    self.unfollowed(span)
+                }
                 Subject::One(None) => subject,
                 Subject::One(Some(text)) => {
                     Subject::One(Some(self.modified(text.to_string(), modifiers, span, state).into()))
