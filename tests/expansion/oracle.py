@@ -21,7 +21,7 @@ KNOWN_WRONG = {json.loads(line) for line in Path(__file__).with_name("known-wron
 END_OF_CASE = b"\1end\0"
 FLAGS = {"bash": ["--norc", "--noprofile"], "zsh": ["-f"]}
 
-# `rm` only reports its folder and its arguments, on descriptor 9. The program of that name in the sandbox does the same.
+# `rm` only reports its folder and its arguments, on descriptor 9. So does the sandbox's program of that name.
 PRELUDE = r"""rm() { builtin printf '%s\0' "@cwd=$PWD" "$@" >&9; }; """
 
 # One shell reads all the cases, and gives each a subshell, or with `--fresh` a shell of its own.
