@@ -200,7 +200,8 @@ class Compact(TurnScenario):
         claude = self.closing(Claude(self.workspace))
         claude.model.on_side_request = agree_to_all
         session = claude.start("bypassPermissions", "--model", "claude-sonnet-4-6")
-        files = [self.workspace.write(f"{n}.txt", f"Line of file {n}, which says little more.\n" * 70) for n in range(200)]
+        line = "Line of file {}, which says little more.\n"
+        files = [self.workspace.write(f"{n}.txt", line.format(n) * 70) for n in range(200)]
         reads = [Call("Read", {"file_path": str(file)}) for file in files]
         session.turn("Read them.", *(Calls(reads[n : n + 20]) for n in range(0, 200, 20)), Say(tokens=170_000))
         before = results(claude.model.requests[-1])
