@@ -1,6 +1,6 @@
 //! Whose work something is. It is the agent's only if nothing says otherwise, and its times fall in the session's turns.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use super::blobs::Hash;
 use super::entry::{Listing, key};
 use super::files::{self, Stat};
 use super::gone::MAX_COMPARED_BYTES;
-use super::repository::{committed_blob, stashed_files};
+use super::repository::{committed_blob, stashed_files, tracked};
 use super::session::{Mark, Note, Session, Stash, path_key};
 use super::{Keeper, What, record};
 use crate::effect::GitRecord;
@@ -32,6 +32,8 @@ pub struct Whose<'a> {
     claimed: HashSet<u64>,
     sizes: OnceCell<HashSet<u64>>,
     listed_paths: OnceCell<HashMap<u64, AbsPath>>,
+    /// For each work tree, the blobs of the files that `HEAD` has and the index lacks.
+    removed_from_head: RefCell<HashMap<AbsPath, HashSet<gix_hash::ObjectId>>>,
     deadline: Instant,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Whose<'a> {
             claimed: HashSet::new(),
             sizes: OnceCell::new(),
             listed_paths: OnceCell::new(),
+            removed_from_head: RefCell::default(),
             deadline,
         };
         whose.claim_popped_stashes();
@@ -152,7 +155,7 @@ impl<'a> Whose<'a> {
     /// For a file that git lacks. `committed` is the key of the blob that `HEAD` has under its name.
     pub(super) fn owns_file(&self, path: &AbsPath, stat: &Stat, committed: Option<u64>) -> bool {
         let has_turns_times = match committed {
-            None => self.is_new(path, stat),
+            None => self.is_new(path, stat) || self.is_renamed_from_head(path, stat) == Some(true),
             Some(_) => {
                 [stat.changed, stat.modified].into_iter().all(|time| self.session.is_in_a_turn(time))
                     && (self.is_listed(path) || self.is_in_new_work_tree(path))
@@ -166,6 +169,23 @@ impl<'a> Whose<'a> {
                 && !self.is_last_copy_of_persons(path, stat)
                 && !self.is_from_applied_stash(path, seen.path)
         }
+    }
+
+    /// After `git mv` of a committed file, which keeps its old birth time.
+    fn is_renamed_from_head(&self, path: &AbsPath, stat: &Stat) -> Option<bool> {
+        if !self.session.is_in_a_turn(stat.changed) || !self.is_listed(path) {
+            return Some(false);
+        }
+        let repository = self.keeper.world.git.repository_at(&path.join("..")).ok()??;
+        let root = repository.root();
+        let staged = tracked(root, &repository.status(path).ok()?, path)?.entry?.version.id;
+        let removed = || {
+            let status = repository.status(root).ok()?;
+            let removed = status.tracked(b"").filter(|tracked| tracked.entry.is_none());
+            Some(removed.filter_map(|tracked| Some(tracked.committed?.id)).collect())
+        };
+        let mut known = self.removed_from_head.borrow_mut();
+        Some(known.entry(root.clone()).or_insert_with(|| removed().unwrap_or_default()).contains(&staged))
     }
 
     /// After `cp notes.txt n; rm notes.txt`.

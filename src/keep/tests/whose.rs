@@ -91,6 +91,22 @@ fn a_copy_becomes_the_persons_once_the_original_is_gone() {
 }
 
 #[test]
+fn a_committed_file_that_the_agent_renames_is_its_work_and_a_changed_one_is_not() {
+    let scene = in_a_turn();
+    scene.rename("../elsewhere", "moved-in");
+    ["mv clean was-clean", "mv changed was-changed", "add moved-in"]
+        .into_iter()
+        .for_each(|step| _ = scene.git(step));
+    for _ in 0..2 {
+        assert_eq!(
+            ["was-clean", "was-changed", "moved-in"].map(|name| scene.is_agents(name)),
+            [true, false, false]
+        );
+        next_turn(&scene, || ());
+    }
+}
+
+#[test]
 fn what_changes_between_turns_is_the_persons() {
     let scene = in_a_turn();
     scene.create(&["probe", "../probe"]);
