@@ -32,4 +32,5 @@ mod toolchains;
 mod windows;
 
 pub use archives::unpack::Unpacking;
+pub use launchers::xargs::acts_on_input;
 pub use registry::{acts_on_arguments, is_modelled, only_lists, program_name, secret_options};

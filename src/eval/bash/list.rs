@@ -149,8 +149,15 @@ impl Interpreter<'_> {
                 state.functions.contains_key(name)
                     || super::builtins::find(name, state.options.dialect()).is_some()
                     || super::alias::may_apply(name, state)
-                    || programs::acts_on_arguments(name)
+                    || programs::acts_on_input(name, simple.arguments.iter().skip(1).map(bare_text))
             })
+    }
+}
+
+fn bare_text(argument: &Argument) -> Option<&str> {
+    match argument {
+        Argument::Word(word) => word.as_bare(),
+        _ => None,
     }
 }
 

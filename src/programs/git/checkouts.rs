@@ -108,6 +108,7 @@ fn remove_worktree(git: &mut Invocation, name: &str, force: bool) -> Result<(), 
         Some(facts) if facts.is_linked_worktree() => {
             if git.perform_in(tree.clone(), Action::Wipe { force }, true)? {
                 prune::leave_commits_of(git, &tree)?;
+                git.process.lose_behind_junctions(folder.path.as_str());
                 git.process.vacate(&folder.path, false);
             }
         }

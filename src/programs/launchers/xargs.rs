@@ -6,7 +6,8 @@ use crate::machine::code::{Code, Language};
 use crate::machine::gather::Gathered;
 use crate::programs::escapes::{self, Escapes};
 use crate::programs::options::{Parsed, Syntax};
-use crate::world::mark::Marked;
+use crate::programs::registry::acts_on_arguments;
+use crate::world::mark::{Marked, UnknownId};
 
 const SYNTAX: Syntax = Syntax {
     short: "adEIJLnPsRS",
@@ -14,6 +15,19 @@ const SYNTAX: Syntax = Syntax {
     long: &["arg-file", "delimiter", "max-args", "max-procs", "max-chars", "process-slot-var"],
     ..Syntax::FLAGS.up_to_operand().abbreviated(&[])
 };
+
+/// Could what a stage of a pipe reads decide what is lost? For `xargs wc -l` it could not, so the `find` before it
+/// need not walk the disk. `None` is an argument whose text is not known yet.
+pub fn acts_on_input<'a>(program: &str, arguments: impl Iterator<Item = Option<&'a str>>) -> bool {
+    if program != "xargs" {
+        return acts_on_arguments(program);
+    }
+    let words: Vec<String> =
+        arguments.map(|word| word.map_or_else(|| UnknownId::TOO_MANY.text(), str::to_owned)).collect();
+    let parsed = SYNTAX.parse(&words);
+    let placeholder = parsed.value("IiJ", "replace").unwrap_or("{}");
+    parsed.rest.first().is_some_and(|inner| inner.contains(placeholder) || acts_on_arguments(inner))
+}
 
 pub fn xargs(process: &mut Process, arguments: &[String]) -> Exit {
     let parsed = SYNTAX.parse(arguments);
