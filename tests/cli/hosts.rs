@@ -227,7 +227,7 @@ fn a_shim_is_installed_mended_and_removed_but_a_strangers_file_is_left_alone() {
         assert_eq!((&ours["trial"]["ok"], &found["problems"]), (&json!(true), &json!([])), "{found:#}");
 
         let script = fs::read_to_string(&file).unwrap();
-        write(&file, &script.replace("execFile", "older"));
+        write(&file, script.replace("execFile", "older"));
         assert!(status(&sandbox)["problems"][0].as_str().unwrap().contains("another version"));
         sandbox.ok(&install);
         assert_eq!(fs::read_to_string(&file).unwrap(), script);

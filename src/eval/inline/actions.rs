@@ -142,9 +142,9 @@ impl<'a> Interpreter<'a> {
                 let length = arguments.after_first().first().and_then(Value::only);
                 match (self.target(&first), length) {
                     (Some(path), None | Some(Atom::Number(0) | Atom::Function(_))) => {
-                        drop(self.here().wipe(&path))
+                        self.here().wipe(&path);
                     }
-                    (Some(path), _) => drop(self.here().edit(&path)),
+                    (Some(path), _) => _ = self.here().edit(&path),
                     (None, _) => {}
                 }
             }

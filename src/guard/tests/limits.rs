@@ -149,7 +149,7 @@ fn commands_that_cannot_delete_need_no_look_at_the_disk() {
         "for f in *.py; do wc -l \"$f\"; done 2>&1 >/dev/null",
         "find / -name '*.py' -exec grep -l x {} + | sort",
         "git commit -m \"$(cat <<'E'\nrm the old code\nE\n)\"",
-        "mkdir -p out && npm run build >> build.log",
+        "mkdir -p out && cargo build >> build.log",
     ];
     for text in harmless {
         let command = crate::guard::Command { shell: crate::syntax::Shell::Bash, text };

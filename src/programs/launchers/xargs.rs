@@ -39,7 +39,8 @@ pub fn xargs(process: &mut Process, arguments: &[String]) -> Exit {
     let placeholder = parsed
         .has("Ii", "replace")
         .then(|| parsed.value("Ii", "replace").unwrap_or("{}"))
-        .filter(|text| !text.is_empty() && !(is_replace_overruled(&parsed) && process.analysis.either()));
+        .filter(|text| !text.is_empty())
+        .filter(|_| !(is_replace_overruled(&parsed) && process.analysis.either()));
     let batches = batches(&input, &parsed, placeholder.is_some());
     // It gives up at a quote that is not closed, as in `it's.txt`.
     let may_give_up =

@@ -82,15 +82,6 @@ impl Repository {
         Status::new(self, &self.layout.name_of(path)?)
     }
 
-    /// A file's bytes as the index has them. `None` if it is not there, or is in conflict.
-    pub fn staged_bytes(&self, file: &AbsPath) -> Result<Option<Vec<u8>>> {
-        let name = self.layout.name_of(file)?;
-        let entry = self.index(&name)?.entries.get(&name).copied();
-        let entry =
-            entry.filter(|entry| !entry.is_folder() && !entry.is_conflicted() && !entry.is_placeholder());
-        entry.map(|entry| self.blob(entry.version.id)).transpose()
-    }
-
     /// A file's bytes as `HEAD` has them.
     pub fn committed_bytes(&self, file: &AbsPath) -> Result<Option<Vec<u8>>> {
         let name = mark::from_bytes(&self.layout.name_of(file)?);

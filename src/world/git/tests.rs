@@ -560,21 +560,15 @@ fn a_damaged_index_never_makes_a_changed_file_committed() {
 }
 
 #[test]
-fn a_file_has_a_staged_and_a_committed_version() {
+fn a_file_has_its_committed_version_whatever_is_staged() {
     let scratch = Scratch::with_commit(&["d/a"]);
     scratch.write("d/a", "staged");
     scratch.git("add d/a");
     scratch.write("d/a", "on disk");
     let repository = repository(&scratch);
-    let versions = |name| {
-        let path = scratch.path(name);
-        [repository.staged_bytes(&path), repository.committed_bytes(&path)].map(|bytes| bytes.unwrap())
-    };
-    assert_eq!(versions("d/a"), [Some(b"staged".to_vec()), Some(b"d/a\n".to_vec())]);
-    assert_eq!(
-        [versions("d"), versions("d/a/b"), versions("new")],
-        [[None, None], [None, None], [None, None]]
-    );
+    let committed = |name| repository.committed_bytes(&scratch.path(name)).unwrap();
+    assert_eq!(committed("d/a"), Some(b"d/a\n".to_vec()));
+    assert_eq!(["d", "d/a/b", "new"].map(committed), [None, None, None]);
 }
 
 /// Linux keeps the two spellings apart, so the decomposed file stands in for a Mac's volume.

@@ -139,7 +139,7 @@ impl Model<'_> {
             let has_unstaged_work =
                 |name| self.is_modified(name) && !self.is_missing(name) && self.has_unsaved_work(name);
             let stays = |name| !is_in_conflict(name) && has_unstaged_work(name);
-            wanted = wanted.iter().filter(|(name, _)| !stays(name)).cloned().collect();
+            wanted.retain(|(name, _)| !stays(name));
             self.overwrite_ignored(&wanted)?;
             let outcome = std::mem::take(&mut self.outcome);
             return self.put(wanted, true, true).map(|()| self.outcome = outcome);

@@ -22,9 +22,9 @@ pub fn has_wildcards(field: &Field, is_extended: bool) -> bool {
 }
 
 pub fn for_text(field: &Field, is_extended: bool) -> Option<Wildcards> {
-    if !field.has_unquoted(&['(', '|', '<', '[', '\\'])
-        && !(is_extended && field.has_unquoted(&['^', '#', '~']))
-    {
+    let has_operator = field.has_unquoted(&['(', '|', '<', '[', '\\'])
+        || is_extended && field.has_unquoted(&['^', '#', '~']);
+    if !has_operator {
         return Some(Wildcards { text: field.escaped(), dialect: Dialect::POSIX });
     }
     let chars = bounded(field)?;
