@@ -140,12 +140,11 @@ impl<'a> Interpreter<'a> {
             }
             Action::Truncate => {
                 let length = arguments.after_first().first().and_then(Value::only);
-                match (self.target(&first), length) {
-                    (Some(path), None | Some(Atom::Number(0) | Atom::Function(_))) => {
-                        drop(self.here().wipe(&path))
-                    }
-                    (Some(path), _) => drop(self.here().edit(&path)),
-                    (None, _) => {}
+                if let Some(path) = self.target(&first) {
+                    match length {
+                        None | Some(Atom::Number(0) | Atom::Function(_)) => self.here().wipe(&path),
+                        Some(_) => self.here().edit(&path),
+                    };
                 }
             }
             Action::Write(bytes) => self.put(bytes, arguments),

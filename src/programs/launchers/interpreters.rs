@@ -69,7 +69,7 @@ fn module(process: &mut Process, name: &str, arguments: &[String]) -> Exit {
             }
         }
         ("zipfile" | "tarfile", ["-c" | "--create", archive, ..]) => {
-            drop(process.write(archive, Write::Replace, None))
+            process.write(archive, Write::Replace, None);
         }
         ("zipfile", ["-e" | "--extract", archive, folder]) => {
             as_program(process, &["unzip", "-o", archive, "-d", folder])

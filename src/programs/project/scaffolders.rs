@@ -122,7 +122,7 @@ fn clear_the_way(process: &mut Process, name: &str, arguments: &[String]) {
                 overwrite(process, named.filter(|_| scaffolder.before.len() < 3).unwrap_or("."))
             }
             (Harm::Removes, Some(folder)) if folder != "." => {
-                drop(process.maybe(|process| process.delete(folder, Reach::Tree)))
+                process.maybe(|process| process.delete(folder, Reach::Tree));
             }
             (_, Some(folder)) => empty(process, folder),
         }
