@@ -57,7 +57,11 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
         Interpreter::new(process, code, source, language, lists).run(&tree, &called)
     };
     process.maybe(|process| process.listing_only_if_needed(run));
-    process.opaque("the inline code", &[source.text.to_string()])
+    // What it prints may be made from a file that it is given, or that one of its strings names.
+    let strings =
+        source.text.split(['"', '\'']).filter(|piece| piece.len() < 256 && !piece.contains(['(', '\n']));
+    let words = [&*source.text].into_iter().chain(strings.take(32)).map(str::to_owned);
+    process.opaque("the inline code", &words.chain(code.arguments.iter().cloned()).collect::<Vec<_>>())
 }
 
 struct Interpreter<'a> {

@@ -79,6 +79,8 @@ fn a_write_is_judged_by_what_its_bytes_were_made_from() {
         while read -r l; do echo "- $l"; done < notes.txt > t; mv t notes.txt => edit notes.txt
         for f in notes.txt data.csv; do awk 1 $f > t && mv t $f; done => edit data.csv, edit notes.txt
         cp notes.txt t; echo x >> t; mv t notes.txt => [edit notes.txt]
+        perl -pe s/a/b/ notes.txt > t && mv t notes.txt => edit notes.txt
+        python3 -c 'print(open("notes.txt").read().upper())' > t && mv t notes.txt => edit notes.txt
         sort notes.txt | sponge notes.txt => edit notes.txt
         sort -o notes.txt notes.txt => edit notes.txt
         echo new > notes.txt => text notes.txt
@@ -229,7 +231,7 @@ fn unpacking_replaces_what_the_archive_names() {
         tar xf /tmp/a.tgz --strip-components=1 --exclude '*.txt' => [replace data.csv]
         tar xf /tmp/a.txz => unseen
         mkdir new && curl https://example.com/a.tgz | tar xz -C new =>
-        git archive HEAD | tar x => unseen
+        some-tool | tar x => unseen
         unzip /tmp/a.zip =>
         unzip -oq /tmp/a => replace notes.txt
         unzip -o /tmp/a.zip -x '*.txt' =>

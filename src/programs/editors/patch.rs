@@ -67,12 +67,12 @@ pub fn apply(process: &mut Process, diff: &Stream, strip: Option<usize>, reverse
                         Destination { path, inside: Some(false), replace: true },
                     );
                 }
-                (_, None) => old.iter().for_each(|path| drop(process.delete(path, Reach::Files))),
+                (_, None) => old.iter().for_each(|path| _ = process.delete(path, Reach::Files)),
                 _ => old
                     .iter()
                     .filter(|path| !new.contains(path))
                     .chain(&new)
-                    .for_each(|path| drop(process.edit(path))),
+                    .for_each(|path| _ = process.edit(path)),
             }
         }
     });
