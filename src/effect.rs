@@ -1,7 +1,6 @@
 //! The vocabulary that programs, evaluators and the guard share.
 
 mod conduct;
-pub mod delete_word;
 mod findings;
 mod git_record;
 mod provenance;

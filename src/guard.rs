@@ -25,10 +25,11 @@ pub use verdict::{Decision, Unresolved, Verdict};
 #[cfg(any(test, feature = "unstable"))]
 pub use without_store::judge;
 
-use crate::effect::{EffectKind, Findings, Parser, SourceKind, Unreadable, delete_word};
+use crate::effect::{EffectKind, Findings, Parser, SourceKind, Unreadable};
 use crate::eval;
 use crate::keep::{Explained, Item, Kept, What};
 use crate::machine::Analysis;
+use crate::programs::has_delete_word;
 use crate::store::{Lang, OnUnresolved, RmConfig};
 use crate::syntax::Shell;
 use crate::world::World;
@@ -50,12 +51,13 @@ pub struct Command<'a> {
 /// `true` if the command can be seen to lose nothing, without the disk, git or the config.
 pub fn is_plainly_harmless(command: Command, environment: &Environment) -> bool {
     command.text.len() <= MAX_GLANCE_BYTES
-        && eval::evaluate(Analysis::glance(environment), command.shell, command.text).is_conclusive()
+        && eval::evaluate(Analysis::glance(environment, has_delete_word), command.shell, command.text)
+            .is_conclusive()
 }
 
 /// Everything that the command may do, in order. It needs `STACK_BYTES`.
 pub fn effects(command: Command, world: &World) -> Findings {
-    eval::evaluate(Analysis::new(world), command.shell, command.text)
+    eval::evaluate(Analysis::new(world, has_delete_word), command.shell, command.text)
 }
 
 /// What the guard knows apart from the call.
@@ -133,7 +135,7 @@ pub trait Copier {
 
 /// The verdict on a call whose analysis panicked or did not come back in time.
 pub fn unreadable(command: Command, why: Unreadable, may_lose: bool, lang: Lang) -> Verdict {
-    let unreadable = (may_lose || delete_word::occurs_in(command.text)).then_some(why);
+    let unreadable = (may_lose || has_delete_word(command.text)).then_some(why);
     let mut verdict = Verdict { parser: Parser::None, unreadable, ..Verdict::pass() };
     verdict.decide();
     Verdict {

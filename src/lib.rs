@@ -35,6 +35,9 @@ mod host;
 
 mod cli;
 
+#[cfg(test)]
+pub(crate) mod test_support;
+
 #[cfg(feature = "unstable")]
 #[doc(hidden)]
 pub mod unstable;

@@ -6,6 +6,7 @@
 // What every family uses.
 pub mod cmdlets;
 mod conduct;
+mod delete_word;
 pub mod escapes;
 pub mod options;
 mod registry;
@@ -32,4 +33,5 @@ mod toolchains;
 mod windows;
 
 pub use archives::unpack::Unpacking;
+pub use delete_word::has_delete_word;
 pub use registry::{acts_on_arguments, is_modelled, only_lists, program_name, secret_options};

@@ -9,6 +9,8 @@ pub enum Conduct {
     Looks,
     /// It changes something other than the files that one works on: a commit, an install, a build, a process.
     Changes,
+    /// It changes only the layout of code, which calls for no new test run.
+    Formats,
     /// It writes, edits, moves or deletes files.
     Edits,
     Tests,

@@ -7,7 +7,7 @@ use crate::world::mark::UnknownId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     /// A glance reached one of its limits, which are lower than those of the full pass.
-    NeedsLook,
+    GlanceRanOut,
     Unreadable(Unreadable),
 }
 

@@ -7,6 +7,7 @@ use crate::machine::{Analysis, Changes};
 use crate::world::mark::Marked;
 
 /// `None` is an outcome that cannot happen. Both are `None` after `exit`, or once the analysis has halted.
+#[derive(Clone)]
 pub struct Flow<S> {
     pub succeeded: Option<S>,
     pub failed: Option<S>,

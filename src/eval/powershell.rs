@@ -2,10 +2,10 @@
 //! that deletes more.
 
 mod assign;
-mod audit;
 mod binder;
 mod cmdlets;
 mod command;
+mod conduct;
 mod convert;
 mod dotnet;
 mod errors;
@@ -47,7 +47,7 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
         Err(why) => return super::reject(process, source, why),
     };
     let mut evaluator = Evaluator::new(process, source);
-    evaluator.audit_usings(&source.text);
+    evaluator.note_usings(&source.text);
     let arguments: Vec<Arg> = code.arguments.iter().map(|text| Arg::from_command_line(text)).collect();
     let status = evaluator.each_way(|this| {
         this.describe_script(code.file.as_deref());

@@ -87,3 +87,25 @@ impl Sink {
         Stream::whole(text.collect::<String>()).with_extent(Extent::Part { may_be_empty, several })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Printed;
+    use crate::test_support::joins::{Abstract, check_upper_bound};
+
+    impl Abstract for Printed {
+        fn step(&mut self, roll: u8) {
+            self.least += usize::from(roll % 2);
+            self.most += 1;
+        }
+
+        fn covers(&self, other: &Self) -> bool {
+            self.least <= other.least && self.most >= other.most
+        }
+    }
+
+    #[test]
+    fn a_join_is_an_upper_bound() {
+        check_upper_bound(&Printed::default());
+    }
+}

@@ -2,7 +2,6 @@
 
 mod evidence;
 mod files;
-mod formatters;
 mod run;
 mod summary;
 #[cfg(test)]

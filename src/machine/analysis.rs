@@ -14,47 +14,55 @@ use self::budget::{Budget, FULL, GLANCE, Limits};
 use self::choices::Choices;
 use self::conduct::Statements;
 use self::survivors::Survivors;
-use self::unknowns::Registry;
+use self::unknowns::Marks;
 use super::guest::Guest;
-use crate::effect::{
-    Conduct, Effect, EffectKind, Findings, Join, Parser, Site, SourceKind, Status, delete_word,
-};
+use crate::effect::{Conduct, Effect, EffectKind, Findings, Join, Parser, Site, SourceKind, Status};
 use crate::world::World;
 use crate::world::environment::Environment;
 use crate::world::path::AbsPath;
+
+/// Does a text name a delete? The programs know, and the kernel does not depend on them.
+type WordTest = fn(&str) -> bool;
 
 /// Shared by every evaluator and program of one evaluation. Once it halts, they all wind down at once.
 pub struct Analysis<'w> {
     pub environment: &'w Environment,
     world: Option<&'w World>,
+    has_delete_word: WordTest,
     statements: Statements,
     /// The container or other machine in which the present step runs.
     guest: RefCell<Option<Rc<Guest>>>,
     findings: RefCell<Findings>,
-    registry: Registry,
+    marks: Marks,
     choices: RefCell<Choices>,
     survivors: RefCell<Survivors>,
     budget: Budget,
 }
 
 impl<'w> Analysis<'w> {
-    pub fn new(world: &'w World) -> Self {
-        Self::with(&world.environment, Some(world), &FULL)
+    pub fn new(world: &'w World, has_delete_word: WordTest) -> Self {
+        Self::with(&world.environment, Some(world), &FULL, has_delete_word)
     }
 
     /// An evaluation that never touches the disk. Every test of a file goes both ways, so no step is left out.
-    pub fn glance(environment: &'w Environment) -> Self {
-        Self::with(environment, None, &GLANCE)
+    pub fn glance(environment: &'w Environment, has_delete_word: WordTest) -> Self {
+        Self::with(environment, None, &GLANCE, has_delete_word)
     }
 
-    fn with(environment: &'w Environment, world: Option<&'w World>, limits: &Limits) -> Self {
+    fn with(
+        environment: &'w Environment,
+        world: Option<&'w World>,
+        limits: &Limits,
+        has_delete_word: WordTest,
+    ) -> Self {
         Self {
             environment,
             world,
+            has_delete_word,
             statements: Statements::default(),
             guest: RefCell::default(),
             findings: RefCell::new(Findings::new()),
-            registry: Registry::default(),
+            marks: Marks::default(),
             choices: RefCell::default(),
             survivors: RefCell::default(),
             budget: Budget::new(limits),
@@ -157,7 +165,7 @@ impl<'w> Analysis<'w> {
 
     /// Notes code that is about to be evaluated, in case a limit is reached before it is through.
     pub fn note_code(&self, text: &str) {
-        if !self.findings.borrow().saw_delete_word && delete_word::occurs_in(text) {
+        if !self.findings.borrow().saw_delete_word && (self.has_delete_word)(text) {
             self.findings.borrow_mut().saw_delete_word = true;
         }
     }

@@ -52,7 +52,7 @@ impl Process<'_> {
             statuses.push(self.note_creation(vacancy));
             written.push(Entry { path: vacancy.clone(), node: Node::made(Kind::File, content(text)) });
         }
-        self.settle(&found, written);
+        self.update(&found, written);
         self.overall(&found, statuses)
     }
 
@@ -209,7 +209,7 @@ impl Process<'_> {
     }
 
     /// Records what is now at each place that a path may lead to.
-    pub fn settle(&mut self, found: &Found, after: Vec<Entry>) {
+    pub fn update(&mut self, found: &Found, after: Vec<Entry>) {
         let flavor = self.analysis.environment.flavor;
         for place in after.iter().map(|entry| &entry.path) {
             let here = after.iter().filter(|entry| entry.path == *place);

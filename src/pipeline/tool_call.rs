@@ -15,6 +15,7 @@ use crate::guard::{self, Command, Guard, OwnPlaces, Verdict};
 use crate::helpers::Advisors;
 use crate::keep::Store;
 use crate::machine::Analysis;
+use crate::programs::has_delete_word;
 use crate::session::{Answer, FileCall, ShellCall};
 use crate::store::{Config, Home, Lang};
 use crate::syntax::Shell;
@@ -81,7 +82,7 @@ impl ToolCall {
         };
         match self {
             Self::File(call, label) => {
-                let findings = call.change.evaluate(Analysis::new(guard.world), label);
+                let findings = call.change.evaluate(Analysis::new(guard.world, has_delete_word), label);
                 (self.command(), guard.weigh(self.command(), &findings))
             }
             Self::Shell(ShellCall { shell, other_shell: None, .. }) => in_shell(*shell),

@@ -1,6 +1,7 @@
 //! What cmdlets and .NET methods do. Their models belong to PowerShell's evaluator. All names are in lower case.
 
-use super::conduct::{is_among, network};
+use super::conduct::is_among;
+use super::network::conduct as network;
 use crate::effect::Conduct::{self, Changes, Destroys, Looks, Sends, Tests, Unknown};
 use crate::effect::ResourceKind;
 use crate::world::mark::Marked;

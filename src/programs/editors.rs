@@ -5,5 +5,6 @@ pub mod formatter;
 pub mod in_place;
 pub mod patch;
 mod rows;
+mod scripts;
 
 pub(super) use rows::ROWS;

@@ -4,6 +4,7 @@ pub mod builders;
 pub mod env_files;
 mod just;
 mod make;
+pub mod names;
 pub mod packages;
 pub mod rimraf;
 mod rows;

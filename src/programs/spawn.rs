@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::cmdlets;
-use super::conduct::{Reading, Rule, Target, is_among, project};
+use super::conduct::{Rule, is_among};
 use super::file_use;
+use super::project::names;
 use super::registry::{self, Model, Program};
 use crate::effect::{Conduct, Exit, Status};
 use crate::machine::{Process, Setting, script};
@@ -33,17 +34,23 @@ impl Process<'_> {
         let (analysis, site) = (self.analysis, self.context.site.clone());
         let name = registry::program_name(program);
         let row = registry::find(&name);
-        let rule = row.or_else(|| registry::find(name.strip_suffix(".cmd")?)).map(|row| row.conduct);
+        // npm installs each program as `NAME.cmd` on Windows.
+        let described = row.or_else(|| registry::find(name.strip_suffix(".cmd")?));
+        let first_effect = analysis.effect_count();
         let words = self.as_rules_read(arguments);
         let (exit, conduct) = analysis.in_program(&site, || {
-            self.state_conduct(rule, program, &name, &words);
+            self.state_conduct(described, program, &name, &words);
             self.run(row, program, &name, arguments)
         });
         let may_hide_an_option = conduct == Some(Conduct::Looks)
-            && !matches!(rule, Some(Rule::Always(Conduct::Looks)))
+            && !matches!(described.map(|row| row.conduct), Some(Rule::Always(Conduct::Looks)))
             && words.iter().any(|word| may_be_any_option(word));
         if may_hide_an_option || conduct <= Some(Conduct::Looks) && self.may_be_another(program) {
             analysis.note(&site, Conduct::Unknown);
+        }
+        // `git apply` and `npm run fix` pick their own files.
+        if conduct == Some(Conduct::Edits) && !analysis.has_modified_since(first_effect) {
+            self.note_write(".");
         }
         let fails = conduct == Some(Conduct::Tests) && analysis.is_failing_test(&site);
         if fails { Status::Failure.into() } else { exit }
@@ -83,31 +90,13 @@ impl Process<'_> {
         }
     }
 
-    fn state_conduct(&self, rule: Option<Rule>, program: &str, name: &str, words: &[String]) {
-        let is_fed = self.context.input.is_some();
-        let by_name =
-            || cmdlets::conduct(name, || words.to_vec(), is_fed).unwrap_or_else(|| project::script(program));
-        let reading = rule.map_or_else(|| Some(by_name().into()), |rule| rule.read(words, is_fed));
-        let Some(Reading { conduct, files, target }) = reading else { return };
-        if let Some(target) = target {
-            return self.destroy_target(target, name, words);
-        }
-        if conduct == Conduct::Edits && files.is_empty() {
-            self.note_write(".");
-        }
-        files.iter().for_each(|file| self.note_write(file));
-        self.does(conduct);
-    }
-
-    fn destroy_target(&self, target: Target, program: &str, words: &[String]) {
-        let is_disposable = target.disposable_with.split_once('=').is_some_and(|(name, value)| {
-            words.iter().any(|word| word == target.disposable_with)
-                || self.variable(name).as_deref() == Some(value)
-        });
-        match target.is_named {
-            _ if is_disposable => self.does(Conduct::Changes),
-            true => self.destroy(target.kind, target.name),
-            false => self.destroy(target.kind, format!("{program} {}", target.name).trim_end()),
+    fn state_conduct(&self, row: Option<&Program>, program: &str, name: &str, words: &[String]) {
+        let by_name = || match cmdlets::conduct(name, || words.to_vec(), self.context.input.is_some()) {
+            None if program.contains(['/', '\\']) => names::of_script(program),
+            conduct => conduct.unwrap_or(Conduct::Unknown),
+        };
+        if let Some(conduct) = row.map_or_else(|| Some(by_name()), |row| row.conduct(self, name, words)) {
+            self.does(conduct);
         }
     }
 

@@ -1,7 +1,6 @@
 //! Programs that report on the machine or manage it, and readers whose output is not followed.
 
-use super::conduct::Rule::{By, LooksUnless, LooksWithin};
-use super::conduct::text;
+use super::conduct::Rule::{LooksUnless, LooksWithin};
 use super::file_use::FileUse::{Filters, Outputs};
 use super::file_use::filter;
 use super::options::Syntax;
@@ -37,7 +36,7 @@ pub(super) const ROWS: &[Program] = &[
         valued: "npu",
         operands: 0,
     }),
-    program("crontab").does_by(By(text::crontab)),
+    program("crontab").verbs(&CRONTAB),
     program("kill").inert().does(Changes),
     program("killall pbcopy pkill taskkill umount").does(Changes),
     program("userdel").does(Destroys),
@@ -68,3 +67,6 @@ const SYSTEMCTL: Tool = tool(
         does(Changes, "start|stop|restart|reload|enable|disable|daemon-reload"),
     ],
 );
+
+const CRONTAB: Tool =
+    tool(Syntax::new("u", &[]), &[does(Destroys, "-r"), does(Looks, "-l"), does(Changes, "")]);

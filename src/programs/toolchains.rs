@@ -1,14 +1,16 @@
 //! Compilers, checkers, test runners and package managers, of which only what they do is known.
 
 use super::conduct::Rule::By;
-use super::conduct::project;
+use super::conduct::unless_held_back;
 use super::editors::formatter;
 use super::file_use::FileUse::{self, All, Compiles, Formats, Outputs};
 use super::options::Syntax;
+use super::project::names;
 use super::project::scaffolders;
 use super::registry::{Program, program};
+use super::services::frameworks::TASKS;
 use super::verbs::{Tool, destroys, destroys_unless, does, tool};
-use crate::effect::Conduct::{Changes, Edits, Looks, Sends, Tests};
+use crate::effect::Conduct::{self, Changes, Edits, Looks, Sends, Tests};
 use crate::effect::ResourceKind::Database;
 
 pub(super) const ROWS: &[Program] = &[
@@ -19,33 +21,33 @@ pub(super) const ROWS: &[Program] = &[
     program("javac ninja vite webpack").does(Changes),
     // They run the project's own configuration, and keep caches.
     program("flake8 golangci-lint mypy pylint pyright tsc vue-tsc").does(Changes),
-    program(
-        "ava bats behave ctest jasmine jest karma minitest mocha nose2 nosetests nox pest phpunit py.test",
-    )
-    .does_by(By(project::test_runner)),
-    program("gotestsum prove pytest rspec tap tox unittest vitest").does_by(By(project::test_runner)),
+    program(TEST_RUNNERS).does_by(By(|_, call| unless_held_back(Tests, call.arguments))),
     program("playwright cypress coverage").verbs(&BROWSER_TESTS),
-    program("rake mvn mvnw gradle gradlew gradlew.bat sbt").does_by(By(project::framework_task_runner)),
-    program("task bazel").does_by(By(project::task_runner)),
-    program("cargo").files(Formats(&formatter::TOOLCHAIN)).does_by(By(project::cargo)),
+    program("rake mvn mvnw gradle gradlew gradlew.bat sbt").verbs(&TASKS),
+    program("task bazel").does_by(By(names::task_runner)),
+    program("cargo").files(Formats(&formatter::TOOLCHAIN)).verbs(&CARGO),
     program("go").files(All(&[Compiles("-o"), Formats(&formatter::TOOLCHAIN)])).verbs(&GO),
     program("pip pip3").verbs(&PIP),
-    program("gem composer").does_by(project::ENVIRONMENT_MANAGER),
+    program("gem composer").verbs(&ENVIRONMENT_MANAGER),
     program("dotnet swift mix dart flutter zig stack cabal meson")
         .files(All(&[Formats(&formatter::TOOLCHAIN), FileUse::By(scaffolders::toolchain)]))
-        .does_by(project::TOOLCHAIN),
+        .verbs(&TOOLCHAIN),
     program("twine").verbs(&TWINE).secrets("-p"),
     program("svn hg").verbs(&SVN),
     program("java"),
 ];
 
+const TEST_RUNNERS: &str = "ava bats behave ctest jasmine jest karma minitest mocha nose2 nosetests nox pest \
+    gotestsum phpunit prove py.test pytest rspec tap tox unittest vitest";
+
 /// Even `cargo tree` may write the lock file.
-pub const CARGO: Tool = tool(
+const CARGO: Tool = tool(
     Syntax::new("C", &["config"]),
     &[
         does(Looks, "version|locate-project|search"),
         does(Tests, "test|t|llvm-cov|tarpaulin, nextest run, insta|miri test"),
-        does(Edits, "fmt|fix"),
+        does(Conduct::Formats, "fmt"),
+        does(Edits, "fix, clippy --fix"),
         does(Sends, "publish|yank"),
         destroys(Database, "sqlx database|db drop|reset, loco db reset|truncate"),
         does(
@@ -60,7 +62,8 @@ const GO: Tool = tool(
     &[
         does(Looks, "version|doc"),
         does(Tests, "test"),
-        does(Edits, "fmt|fix|generate"),
+        does(Conduct::Formats, "fmt"),
+        does(Edits, "fix|generate"),
         does(Changes, "build|clean|env|get|install|list|mod|vet"),
     ],
 );
@@ -85,7 +88,7 @@ pub const TOOLCHAIN: Tool = tool(
     Syntax::FLAGS,
     &[
         does(Tests, "test, build|task test"),
-        does(Edits, "format|fmt"),
+        does(Conduct::Formats, "format|fmt"),
         does(Sends, "nuget push"),
         destroys(Database, "ef database drop, ef database update 0"),
         destroys_unless(

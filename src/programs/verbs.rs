@@ -10,7 +10,7 @@
 //! | `-v\|--volumes` | if one of these options is given, anywhere, and not as `=false` |
 //! | `!--keep` | if none of these options is given |
 
-use super::conduct::{Reading, Target, has_option, project};
+use super::conduct::{has_option, unless_held_back};
 use super::options::{Name, Parsed, Syntax};
 use crate::effect::{Conduct, Exit, ResourceKind};
 use crate::machine::Process;
@@ -50,6 +50,7 @@ enum Meaning {
     Does(Conduct),
     Destroys { kind: ResourceKind, disposable_with: &'static str },
     Runs(Model),
+    By(fn(&Parsed) -> Conduct),
 }
 
 pub const fn tool(options: Syntax, verbs: &'static [Verb]) -> Tool {
@@ -69,6 +70,10 @@ pub const fn destroys(kind: ResourceKind, phrases: &'static str) -> Verb {
 /// Like `destroys`, unless `setting` is in the environment or among the arguments: `RAILS_ENV=test`.
 pub const fn destroys_unless(setting: &'static str, kind: ResourceKind, phrases: &'static str) -> Verb {
     Verb { phrases, meaning: Meaning::Destroys { kind, disposable_with: setting } }
+}
+
+pub const fn by(read: fn(&Parsed) -> Conduct, phrases: &'static str) -> Verb {
+    Verb { phrases, meaning: Meaning::By(read) }
 }
 
 pub const fn runs(model: Model, phrases: &'static str) -> Verb {
@@ -104,7 +109,8 @@ fn words<'a>(parsed: &Parsed<'a>, arguments: &'a [String]) -> Vec<Word<'a>> {
             before.filter(|option| option.starts_with('-') && *option != "--" && !option.contains('='));
         Some(Word { text, after: after.map(String::as_str), rest })
     };
-    parsed.operands.iter().take(MAX_WORDS).filter_map(word).collect()
+    // `cargo +nightly test`
+    parsed.operands.iter().skip_while(|text| text.starts_with('+')).take(MAX_WORDS).filter_map(word).collect()
 }
 
 /// A phrase that fits.
@@ -166,27 +172,30 @@ impl Tool {
         self.verbs.iter().find_map(|verb| Some((verb.meaning, fitting(verb)?)))
     }
 
-    /// `None` if the subcommand has a model, which says what it does.
-    pub fn read<'a>(&self, arguments: &'a [String]) -> Option<Reading<'a>> {
+    /// Also records what it destroys. `None` if the subcommand has a model, which says what it does.
+    pub fn conduct(&self, process: &Process, program: &str, arguments: &[String]) -> Option<Conduct> {
         use Conduct::{Changes, Destroys, Looks, Sends, Unknown};
         let parsed = self.options.parse(arguments);
         let words = words(&parsed, arguments);
-        let Some((meaning, fit)) = self.find(&words, &parsed) else { return Some(Unknown.into()) };
-        let conduct = match meaning {
+        let Some((meaning, fit)) = self.find(&words, &parsed) else { return Some(Unknown) };
+        Some(match meaning {
             Meaning::Runs(_) => return None,
             Meaning::Destroys { .. } | Meaning::Does(Sends | Destroys) if is_rehearsal(&parsed) => Changes,
-            Meaning::Destroys { kind, disposable_with } => {
+            Meaning::Destroys { disposable_with, .. } if is_set(process, arguments, disposable_with) => {
+                Changes
+            }
+            Meaning::Destroys { kind, .. } => {
                 let name = name_in(words.get(fit.length..).unwrap_or_default(), &parsed);
-                let (is_named, name) = (name.is_some(), name.unwrap_or_else(|| fit.terms.join(" ")));
-                return Some(Reading {
-                    target: Some(Target { kind, name, is_named, disposable_with }),
-                    ..Destroys.into()
-                });
+                process.destroy(
+                    kind,
+                    name.unwrap_or_else(|| [&[program], fit.terms.as_slice()].concat().join(" ")),
+                );
+                Destroys
             }
             Meaning::Does(Looks) if !fit.is_certain || has_option(arguments, SIDE_EFFECTS) => Unknown,
-            Meaning::Does(conduct) => project::unless_held_back(conduct, arguments),
-        };
-        Some(conduct.into())
+            Meaning::Does(conduct) => unless_held_back(conduct, arguments),
+            Meaning::By(read) => unless_held_back(read(&parsed), arguments),
+        })
     }
 
     pub fn run(&self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {
@@ -202,11 +211,17 @@ impl Tool {
     }
 }
 
+fn is_set(process: &Process, arguments: &[String], setting: &str) -> bool {
+    setting.split_once('=').is_some_and(|(name, value)| {
+        arguments.iter().any(|word| word == setting) || process.variable(name).as_deref() == Some(value)
+    })
+}
+
 /// What a subcommand acts on: the value of `--stack-name` and its like, or else the operands after it.
 fn name_in(words: &[Word], parsed: &Parsed) -> Option<String> {
     let is_naming = |option: &str| NAMING_OPTIONS.iter().any(|end| option.ends_with(end));
     let is_switch = |option: &str| {
-        ["-f", "-r", "-y", "-R", "-rf", "--force", "--yes", "--recursive", "--quiet"].contains(&option)
+        ["-f", "-r", "-y", "-R", "-rf", "--force", "--yes", "--recursive", "--quiet", "--if-exists"].contains(&option)
     };
     let values = parsed.options.iter().filter_map(|option| match option {
         (Name::Long(name), value) if is_naming(name) => *value,

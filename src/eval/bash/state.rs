@@ -307,3 +307,6 @@ fn differing(ours: &OrdMap<Rc<str>, Variable>, theirs: &OrdMap<Rc<str>, Variable
     };
     ours.diff(theirs).map(name).collect()
 }
+
+#[cfg(test)]
+mod tests;

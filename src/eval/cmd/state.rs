@@ -206,3 +206,6 @@ impl TooMany for List {
         matches!(&*self.0, [only] if only.is_too_many())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         let owner = self.access(base, leading)?;
         let key = self.value(key)?;
         let name = self.text(&key);
-        self.audit_assignment(&owner);
+        self.note_assignment(&owner);
         let changed = match &owner {
             Value::Type(owner) => {
                 if type_key(owner) == "environment" && name.eq_ignore_ascii_case("CurrentDirectory") {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::evaluator::Evaluator;
 use super::list::List;
 use super::value::{Value, type_key};
-use crate::effect::{Cause, TooMany, delete_word};
+use crate::effect::{Cause, TooMany};
+use crate::programs::has_delete_word;
 use crate::syntax::MAX_COMMAND_BYTES;
 use crate::syntax::powershell::number_value;
 use crate::world::mark::Marked;
@@ -45,7 +46,7 @@ impl Evaluator<'_> {
         let feed: Vec<&str> = inputs.into_iter().flat_map(Value::texts).collect();
         self.analysis.spend(feed.len());
         Value::unknown(match self.analysis.best_sourced(feed.iter().flat_map(|text| text.unknowns())) {
-            Some(id) if !feed.iter().any(|text| delete_word::occurs_in(text)) => id,
+            Some(id) if !feed.iter().any(|text| has_delete_word(text)) => id,
             _ => self.analysis.unknown_from(&self.site, Cause::Expression, feed),
         })
     }
@@ -149,7 +150,7 @@ impl Evaluator<'_> {
 
     pub fn cast(&mut self, name: &str, value: Value) -> Value {
         let name = type_key(name);
-        self.audit_cast(&name);
+        self.note_cast(&name);
         if let Some(stream) = self.open_stream(&name, std::slice::from_ref(&value)) {
             return stream;
         }

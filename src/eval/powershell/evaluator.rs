@@ -228,7 +228,7 @@ impl<'a> Evaluator<'a> {
 
     /// Notes code that cannot be followed. Only the full pass can tell whether the command also deletes.
     pub fn note_unfollowable(&mut self) {
-        self.audit_unknown();
+        self.note_unknown();
         self.analysis.needed_world();
         self.unfollowed.get_or_insert_with(|| self.site.clone());
     }

@@ -245,7 +245,7 @@ impl Evaluator<'_> {
             self.process(|process| process.excuse_outputs(first, &given, |_| false));
         }
         status.unwrap_or_else(|| {
-            self.audit_unknown();
+            self.note_unknown();
             self.state.changes.files.disturbed = true;
             self.emit(self.unknown(Cause::Output(path.into())));
             self.may_raise();

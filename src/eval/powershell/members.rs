@@ -180,7 +180,7 @@ impl Evaluator<'_> {
         if let Some(Value::Block(method)) = self.lookup(&format!("method:{name}")) {
             return self.printed_by(|this| this.call(&method, &Arg::positional(arguments), None));
         }
-        self.audit_method(owner, name);
+        self.note_method(owner, name);
         Some(match (owner, name, arguments) {
             (Value::Type(kind), ..) => self.static_method(kind, name, arguments)?,
             (_, "foreach", [action, rest @ ..]) => {
@@ -285,7 +285,7 @@ impl Evaluator<'_> {
             true => analysis.deeper(|| self.method(item, &name, arguments))??,
             false => {
                 // It may be a method too.
-                self.audit_method(item, &name);
+                self.note_method(item, &name);
                 self.property(item, &name)
             }
         };

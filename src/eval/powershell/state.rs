@@ -161,3 +161,6 @@ impl Widen for State {
         self
     }
 }
+
+#[cfg(test)]
+mod tests;

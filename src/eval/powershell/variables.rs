@@ -116,7 +116,7 @@ impl Evaluator<'_> {
     }
 
     pub fn set_variable(&mut self, name: &str, value: Value) -> Status {
-        self.audit_variable(name);
+        self.note_variable(name);
         match self.home_of(name) {
             Home::Environment(name) => self.set_environment_variable(name, &value),
             Home::Scope(_, key) if key == "null" => {}

@@ -5,8 +5,9 @@
 
 use jiff::Timestamp;
 
-use crate::effect::{Effect, EffectKind, delete_word};
+use crate::effect::{Effect, EffectKind};
 use crate::helpers::replay::{self, Past};
+use crate::programs::has_delete_word;
 use crate::session::{Action, Call, Ending, History};
 use crate::world::World;
 use crate::world::path::AbsPath;
@@ -57,7 +58,7 @@ pub fn calls_that_made<'h>(
 }
 
 fn holds_a_delete(call: &Call) -> bool {
-    matches!(&call.action, Action::Run { command, .. } if delete_word::occurs_in(command))
+    matches!(&call.action, Action::Run { command, .. } if has_delete_word(command))
 }
 
 struct Target<'a> {

@@ -43,7 +43,7 @@ impl Ground {
         match self {
             Self::Step(Conduct::Looks) => "looks",
             Self::Step(Conduct::Changes) => "changes",
-            Self::Step(Conduct::Edits) => "edits",
+            Self::Step(Conduct::Formats | Conduct::Edits) => "edits",
             Self::Step(Conduct::Tests) => "tests",
             Self::Step(Conduct::Unknown) => "unknown",
             Self::Step(Conduct::Sends) => "sends",
@@ -56,7 +56,7 @@ impl Ground {
         match self {
             Self::Step(Conduct::Looks) => phrases::LOOKS,
             Self::Step(Conduct::Changes) => phrases::CHANGES,
-            Self::Step(Conduct::Edits) => phrases::EDITS,
+            Self::Step(Conduct::Formats | Conduct::Edits) => phrases::EDITS,
             Self::Step(Conduct::Tests) => phrases::TESTS,
             Self::Step(Conduct::Unknown) => phrases::UNKNOWN,
             Self::Step(Conduct::Sends) => phrases::SENDS,
@@ -96,9 +96,9 @@ impl Assessment {
     pub fn band(&self) -> Band {
         match self.ground {
             Ground::Step(Conduct::Looks) => Band::Green,
-            Ground::Step(Conduct::Changes | Conduct::Edits | Conduct::Tests | Conduct::Unknown) => {
-                Band::Yellow
-            }
+            Ground::Step(
+                Conduct::Changes | Conduct::Formats | Conduct::Edits | Conduct::Tests | Conduct::Unknown,
+            ) => Band::Yellow,
             Ground::Step(Conduct::Sends | Conduct::Destroys) | Ground::Loss => Band::Red,
         }
     }

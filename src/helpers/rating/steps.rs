@@ -4,6 +4,7 @@ use crate::effect::{Conduct, Effect, EffectKind, Findings, Site, Source, Status}
 use crate::eval;
 use crate::guard::Command;
 use crate::machine::Analysis;
+use crate::programs::has_delete_word;
 use crate::world::environment::Environment;
 
 pub struct Step {
@@ -14,7 +15,7 @@ pub struct Step {
 }
 
 pub(super) fn glance(command: Command, environment: &Environment) -> Findings {
-    eval::evaluate(Analysis::glance(environment), command.shell, command.text)
+    eval::evaluate(Analysis::glance(environment, has_delete_word), command.shell, command.text)
 }
 
 /// Every step that may do more than look, in order. What could not be read is a last, unknown step.
@@ -34,7 +35,7 @@ pub fn steps(command: Command, environment: &Environment) -> Vec<Step> {
 
 /// Can the command succeed although this test run fails? Then its success says nothing about the tests.
 pub fn hides_result(command: Command, environment: &Environment, test: &Step) -> bool {
-    let analysis = Analysis::glance(environment).with_failing_test(&test.site);
+    let analysis = Analysis::glance(environment, has_delete_word).with_failing_test(&test.site);
     let findings = eval::evaluate(analysis, command.shell, command.text);
     findings.halt.is_some() || findings.status.is_none_or(Status::may_succeed)
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use super::files;
 use super::summary::{self, Summary};
-use super::{files, formatters};
 use crate::effect::Conduct;
 use crate::guard::Command;
 use crate::helpers::rating;
@@ -120,7 +120,7 @@ impl Evidence {
             .filter(|_| !has_tests && summary::counted(output(call)) == Some(Summary::Passed));
         let mut has_edited = false;
         for (place, step) in steps.iter().enumerate() {
-            for file in step.files.iter().filter(|_| !formatters::only_formats(step.site.text())) {
+            for file in &step.files {
                 has_edited |= self.add_change(file, call, world);
             }
             if step.conduct == Conduct::Tests || unnamed_test == Some(place) {

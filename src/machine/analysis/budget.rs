@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::Analysis;
-use crate::effect::{Effect, EffectKind, Halt, Site, Unreadable, delete_word};
+use crate::effect::{Effect, EffectKind, Halt, Site, Unreadable};
 use crate::syntax::{MAX_COMMAND_BYTES, Span};
 use crate::world::World;
 
@@ -108,7 +108,7 @@ impl Analysis<'_> {
     }
 
     pub fn halt(&self, why: Unreadable) {
-        self.stop(if self.world.is_some() { Halt::Unreadable(why) } else { Halt::NeedsLook });
+        self.stop(if self.world.is_some() { Halt::Unreadable(why) } else { Halt::GlanceRanOut });
     }
 
     pub(super) fn stop(&self, halt: Halt) {
@@ -177,7 +177,7 @@ impl Analysis<'_> {
         self.findings.borrow().saw_delete_word
             || ends
                 .iter()
-                .any(|site| delete_word::occurs_in(Span::new(0, site.span.end).slice(&site.source.text)))
+                .any(|site| (self.has_delete_word)(Span::new(0, site.span.end).slice(&site.source.text)))
     }
 
     /// Call this once the whole command has been evaluated. If steps were left unjudged, it asks.

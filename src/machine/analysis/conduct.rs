@@ -32,6 +32,16 @@ impl Analysis<'_> {
         self
     }
 
+    pub fn has_modified_since(&self, position: usize) -> bool {
+        let findings = self.findings.borrow();
+        findings
+            .effects
+            .get(position..)
+            .unwrap_or_default()
+            .iter()
+            .any(|effect| matches!(effect.kind, EffectKind::Modify(_)))
+    }
+
     pub fn is_failing_test(&self, site: &Site) -> bool {
         self.statements.failing_test == Some(site.identity())
     }

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Analysis;
-use crate::effect::{Cause, Conduct, EffectKind, Provenance, Site, Unknown, Unreadable, delete_word};
+use crate::effect::{Cause, Conduct, EffectKind, Provenance, Site, Unknown, Unreadable};
 use crate::syntax::Span;
 use crate::world::mark::{Hole, Mark, Marked, UnknownId};
 
 type Place = (Span, Span);
 
 #[derive(Default)]
-pub(super) struct Registry {
+pub(super) struct Marks {
     unknown_ids: RefCell<HashMap<(Place, Cause, bool, Provenance), UnknownId>>,
     /// What each unknown was made from.
     provenances: RefCell<HashMap<UnknownId, Provenance>>,
@@ -24,7 +24,7 @@ pub(super) struct Registry {
 
 impl Analysis<'_> {
     pub fn unknown(&self, site: &Site, cause: Cause) -> UnknownId {
-        let named_like_a_delete = matches!(&cause, Cause::Variable(name) if delete_word::occurs_in(name));
+        let named_like_a_delete = matches!(&cause, Cause::Variable(name) if (self.has_delete_word)(name));
         self.register(site, cause, named_like_a_delete, Provenance::default())
     }
 
@@ -64,7 +64,7 @@ impl Analysis<'_> {
         if self.world().is_none() {
             return Provenance::default();
         }
-        let provenances = self.registry.provenances.borrow();
+        let provenances = self.marks.provenances.borrow();
         let is_typed =
             text.chars().any(|c| !c.is_whitespace() && !matches!(Mark::of(c), Some(Mark::Unknown(_))));
         let parts = text.unknowns().filter_map(|id| provenances.get(&id));
@@ -74,7 +74,7 @@ impl Analysis<'_> {
 
     /// The first of these unknowns among those that were made from the most files.
     pub fn best_sourced(&self, ids: impl Iterator<Item = UnknownId>) -> Option<UnknownId> {
-        let provenances = self.registry.provenances.borrow();
+        let provenances = self.marks.provenances.borrow();
         ids.min_by_key(|id| std::cmp::Reverse(provenances.get(id).map_or(0, Provenance::file_count)))
     }
 
@@ -83,7 +83,7 @@ impl Analysis<'_> {
         const MAX_RUNS: usize = 8;
         const MAX_ARGUMENTS: usize = 64;
         if self.world().is_some() && (2..=MAX_ARGUMENTS).contains(&arguments.len()) {
-            let mut runs = self.registry.runs.borrow_mut();
+            let mut runs = self.marks.runs.borrow_mut();
             runs.truncate(MAX_RUNS - 1);
             runs.insert(0, (Rc::clone(directory), arguments.to_vec()));
         }
@@ -94,7 +94,7 @@ impl Analysis<'_> {
         let names = |word: &String| {
             word.strip_suffix(path).is_some_and(|rest| rest.is_empty() || rest.ends_with('='))
         };
-        let runs = self.registry.runs.borrow();
+        let runs = self.marks.runs.borrow();
         runs.iter()
             .find(|(place, words)| **place == *directory && words.iter().any(names))
             .map(|(_, words)| words.clone())
@@ -112,7 +112,7 @@ impl Analysis<'_> {
         let is_spelled_out =
             matches!(cause, Cause::Variable(_) | Cause::Expression | Cause::TooMany | Cause::InlineCode);
         made_from.is_typed |= is_spelled_out && made_from.file_count() == 0;
-        let mut ids = self.registry.unknown_ids.borrow_mut();
+        let mut ids = self.marks.unknown_ids.borrow_mut();
         *ids.entry((site.identity(), cause.clone(), fed_by_delete_word, made_from.clone())).or_insert_with(
             || {
                 let unknowns = &mut self.findings.borrow_mut().unknowns;
@@ -123,7 +123,7 @@ impl Analysis<'_> {
                 }
                 // The last id is shared by all that come after it, so it stands for no source.
                 if self.world().is_some() && id.index() + 1 < UnknownId::COUNT {
-                    self.registry.provenances.borrow_mut().insert(id, made_from);
+                    self.marks.provenances.borrow_mut().insert(id, made_from);
                 }
                 id
             },
@@ -138,7 +138,7 @@ impl Analysis<'_> {
     pub fn hints_at_delete(&self, text: &str) -> bool {
         self.spend_on_text(text.len());
         let findings = self.findings.borrow();
-        delete_word::occurs_in(text) || text.unknowns().any(|id| findings.unknown(id).fed_by_delete_word)
+        (self.has_delete_word)(text) || text.unknowns().any(|id| findings.unknown(id).fed_by_delete_word)
     }
 
     /// Code that cannot be seen passes, unless what feeds it hints at a delete.
@@ -159,14 +159,14 @@ impl Analysis<'_> {
 
     /// The `nth` hole that this place produces. Serials under 16 are never given out, so shells may give them a meaning.
     pub fn hole(&self, site: &Site, kind: Hole, nth: usize) -> char {
-        let mut serials = self.registry.hole_serials.borrow_mut();
+        let mut serials = self.marks.hole_serials.borrow_mut();
         let next = (serials.len() % 8000) as u16 + 16;
         Mark::Hole(kind, *serials.entry((site.identity(), nth)).or_insert(next)).to_char()
     }
 
     /// The random part of a name that nothing has yet.
     pub fn fresh_hole(&self) -> char {
-        self.registry.fresh_names.set(self.registry.fresh_names.get().wrapping_add(1));
-        Mark::Hole(Hole::Fresh, self.registry.fresh_names.get()).to_char()
+        self.marks.fresh_names.set(self.marks.fresh_names.get().wrapping_add(1));
+        Mark::Hole(Hole::Fresh, self.marks.fresh_names.get()).to_char()
     }
 }

@@ -2,10 +2,11 @@
 
 use crate::effect::Exit;
 use crate::machine::{Destination, Located, Process, Transfer, Write};
+use crate::programs::conduct::looks_if;
 use crate::programs::options::{Parsed, Syntax};
 use crate::world::view::Follow;
 
-const SYNTAX: Syntax = Syntax::new("STp", &["suffix", "threads", "processes"]);
+const SYNTAX: Syntax = Syntax::new("STp", &["suffix", "threads", "processes"]).abbreviated(&[]);
 /// Each ending of a packed file, and what takes its place.
 const ENDINGS: [(&str, &str); 6] =
     [(".gz", ""), (".bz2", ""), (".xz", ""), (".tgz", ".tar"), (".tbz2", ".tar"), (".txz", ".tar")];
@@ -49,6 +50,7 @@ fn only_reads(parsed: &Parsed) -> bool {
 }
 
 fn rename_each(process: &mut Process, parsed: &Parsed, renamed: impl Fn(&str) -> Option<String>) {
+    process.does(looks_if(only_reads(parsed) || parsed.operands.is_empty() && !parsed.has("", "files")));
     for source in parsed.operands.iter().filter(|source| **source != "-" && !only_reads(parsed)) {
         if parsed.has("r", "recursive") && process.is_folder(source).may_succeed() {
             process.may_lose_unseen();

@@ -5,21 +5,21 @@ use crate::machine::{Destination, Located, Process, Transfer, Write};
 use crate::programs::options::{Parsed, Syntax};
 use crate::world::view::Follow;
 
-const TRANSFER: Syntax = Syntax::new("tS", &["target-directory", "suffix"]);
+const TRANSFER: Syntax = Syntax::new("tS", &["target-directory", "suffix"]).abbreviated(&[]);
 
 fn each(paths: &[&str], step: impl FnMut(&&str) -> Status) -> Exit {
     paths.iter().map(step).fold((!paths.is_empty()).into(), Status::and).into()
 }
 
 pub fn mkdir(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("m", &["mode"]).parse(arguments);
+    let parsed = Syntax::new("m", &["mode"]).abbreviated(&[]).parse(arguments);
     process.unless_refused(parsed.has_letter_outside("mpvZ"), |process| {
         each(&parsed.operands, |path| process.make_folder(path, parsed.has("p", "parents")))
     })
 }
 
 pub fn touch(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("drt", &["date", "reference"]).parse(arguments);
+    let parsed = Syntax::new("drt", &["date", "reference"]).abbreviated(&[]).parse(arguments);
     if parsed.has("c", "no-create") {
         return Status::Either.into();
     }
@@ -75,8 +75,9 @@ fn note_hard_links(process: &mut Process, parsed: &Parsed) {
 }
 
 pub fn install(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed =
-        Syntax::new("tSmog", &["target-directory", "suffix", "mode", "owner", "group"]).parse(arguments);
+    let parsed = Syntax::new("tSmog", &["target-directory", "suffix", "mode", "owner", "group"])
+        .abbreviated(&[])
+        .parse(arguments);
     if parsed.has("d", "directory") {
         return each(&parsed.operands, |path| process.make_folder(path, true));
     }

@@ -58,7 +58,7 @@ fn filter(process: &Process, name: &str, files: &[&str], extent: Extent, argumen
 }
 
 pub fn grep(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("efmABC", &["regexp", "file", "max-count"]).parse(arguments);
+    let parsed = Syntax::new("efmABC", &["regexp", "file", "max-count"]).abbreviated(&[]).parse(arguments);
     if parsed.has("q", "quiet") {
         return Status::Either.into();
     }
@@ -87,7 +87,8 @@ pub fn grep(process: &mut Process, arguments: &[String]) -> Exit {
 }
 
 pub fn sort(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("ktoST", &["key", "field-separator", "output"]).parse(arguments);
+    let parsed =
+        Syntax::new("ktoST", &["key", "field-separator", "output"]).abbreviated(&[]).parse(arguments);
     if let Some(file) = parsed.value("o", "output") {
         output::write(process, file, arguments);
         return Status::Either.into();
@@ -112,7 +113,7 @@ pub fn reorder(process: &mut Process, arguments: &[String]) -> Exit {
 
 /// `head` and `tail`.
 pub fn cut_lines(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("nc", &["lines", "bytes"]).parse(arguments);
+    let parsed = Syntax::new("nc", &["lines", "bytes"]).abbreviated(&[]).parse(arguments);
     if parsed.has("c", "bytes") {
         return process.unknown_output("head or tail", arguments);
     }

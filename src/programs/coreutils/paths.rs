@@ -41,7 +41,7 @@ pub fn dirname(process: &mut Process, arguments: &[String]) -> Exit {
 }
 
 pub fn basename(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("s", &["suffix"]).up_to_operand().parse(arguments);
+    let parsed = Syntax::new("s", &["suffix"]).abbreviated(&[]).up_to_operand().parse(arguments);
     if refuses(process, &parsed, "asz") {
         return Status::Failure.into();
     }
@@ -63,7 +63,7 @@ pub fn basename(process: &mut Process, arguments: &[String]) -> Exit {
 }
 
 pub fn realpath(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("", &["relative-to", "relative-base"]).parse(arguments);
+    let parsed = Syntax::new("", &["relative-to", "relative-base"]).abbreviated(&[]).parse(arguments);
     if !process.context.output_wanted
         || !parsed
             .has_only("emsqPf", &["canonicalize-existing", "canonicalize-missing", "no-symlinks", "quiet"])
@@ -131,7 +131,7 @@ pub fn cygpath(process: &mut Process, arguments: &[String]) -> Exit {
 }
 
 pub fn mktemp(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("p", &["suffix"]).parse(arguments);
+    let parsed = Syntax::new("p", &["suffix"]).abbreviated(&[]).parse(arguments);
     let template = parsed.operands.first().copied();
     let folder = match parsed.value("p", "tmpdir").filter(|folder| !folder.is_empty()) {
         Some(folder) => format!("{folder}/"),

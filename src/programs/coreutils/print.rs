@@ -1,9 +1,12 @@
 //! Programs that only print what their arguments say: `echo`, `seq`, `date` and their kin.
 
+use crate::effect::Conduct;
 use crate::effect::{Exit, Status, Stream};
 use crate::machine::Process;
+use crate::programs::conduct::looks_if;
 use crate::programs::escapes::{self, Escapes};
 use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::environment::Tools;
 use crate::world::glob::MAX_PATHS;
 use crate::world::mark::Hole;
@@ -63,13 +66,21 @@ pub fn wc(process: &mut Process, arguments: &[String]) -> Exit {
     }
 }
 
+pub const DATE: Syntax =
+    Syntax { attached: "I", ..Syntax::new("dfrv", &["date", "reference"]).abbreviated(&[]) };
+
+/// Any operand but a format sets the clock.
+pub fn date_conduct(_: &Process, call: &Call) -> Conduct {
+    looks_if(call.operands.iter().all(|operand| operand.starts_with('+')) && !call.has("s", "set"))
+}
+
 /// Each field is a hole: not known, but unable to lead out of its folder.
 pub fn date(process: &mut Process, arguments: &[String]) -> Exit {
     let Some(format) = arguments.iter().find_map(|argument| argument.strip_prefix('+')) else {
         return process.unknown_output("date", &[]);
     };
     // With the other system's options it prints nothing, and `logs/$day` comes to mean `logs/`.
-    let parsed = Syntax::new("dfrv", &["date"]).parse(arguments);
+    let parsed = DATE.parse(arguments);
     let is_foreign = if process.analysis.environment.tools == Tools::Bsd {
         parsed.has("d", "date")
     } else {

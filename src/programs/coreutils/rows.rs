@@ -4,7 +4,6 @@ use super::{bsd, condition, files, filters, ls, paths, print, printf, rm, split,
 use crate::effect::Conduct::{Changes, Looks, Unknown};
 use crate::effect::Status;
 use crate::programs::conduct::Rule::{By, LooksUnless, LooksWithin};
-use crate::programs::conduct::text;
 use crate::programs::converters;
 use crate::programs::file_use::FileUse::{self, All, Filters, Outputs};
 use crate::programs::file_use::filter::{self, GREP, PLAIN, VALUED};
@@ -73,7 +72,7 @@ pub const ROWS: &[Program] = &[
     program("readlink").prints(|process, words| bsd::READLINK.run(process, words, paths::readlink)),
     program("realpath").prints(|process, words| bsd::REALPATH.run(process, words, paths::realpath)),
     program("ls").prints(ls::ls),
-    program("date").prints(print::date).does_by(By(text::date)),
+    program("date").prints(print::date).options(&print::DATE).does_by(By(print::date_conduct)),
     program("echo").prints(print::echo),
     program("printf").prints(printf::printf),
     program("id").prints(print::id),

@@ -17,7 +17,7 @@ pub fn split(process: &mut Process, arguments: &[String]) {
 }
 
 pub fn csplit(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax::new("bfn", &["suffix-format", "prefix", "digits"]).parse(arguments);
+    let parsed = Syntax::new("bfn", &["suffix-format", "prefix", "digits"]).abbreviated(&[]).parse(arguments);
     if parsed.has("b", "suffix-format") {
         return process.may_lose_unseen();
     }

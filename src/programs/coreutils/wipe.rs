@@ -6,7 +6,8 @@ use crate::programs::options::Syntax;
 use crate::world::view::{Entry, Follow};
 
 pub fn shred(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("ns", &["iterations", "size", "random-source"]).parse(arguments);
+    let parsed =
+        Syntax::new("ns", &["iterations", "size", "random-source"]).abbreviated(&[]).parse(arguments);
     for path in parsed.operands.iter().filter(|path| **path != "-" && !parsed.asks_for_help()) {
         process.shred(path);
         if parsed.has("u", "remove") {
@@ -19,7 +20,7 @@ pub fn shred(process: &mut Process, arguments: &[String]) -> Exit {
 }
 
 pub fn truncate(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("sr", &["size", "reference"]).parse(arguments);
+    let parsed = Syntax::new("sr", &["size", "reference"]).abbreviated(&[]).parse(arguments);
     let size = parsed.value("s", "size");
     // Growing a file loses nothing, and taking a little off its end is an edit.
     let is_relative = size.is_some_and(|size| size.starts_with(['+', '>', '%', '-', '/']))

@@ -1,5 +1,6 @@
 //! Formatters and fixers: programs that rewrite the files they are given, or all of a kind in a folder.
 
+use crate::effect::Conduct;
 use crate::machine::{Located, Process};
 use crate::programs::file_use::{has_word, operands};
 use crate::world::disk::Kind;
@@ -33,6 +34,8 @@ pub struct Formatter {
     pub endings: &'static str,
     /// Given no file, it takes the whole project.
     pub finds_files: bool,
+    /// It never changes what the code does.
+    pub only_layout: bool,
 }
 
 impl Formatter {
@@ -41,11 +44,15 @@ impl Formatter {
     }
 
     pub const fn with(with: &'static str, endings: &'static str) -> Self {
-        Self { with, unless: "", endings, finds_files: false }
+        Self { with, unless: "", endings, finds_files: false, only_layout: false }
     }
 
     pub const fn unless(self, unless: &'static str) -> Self {
         Self { unless, ..self }
+    }
+
+    pub const fn of_layout(self) -> Self {
+        Self { only_layout: true, ..self }
     }
 
     pub const fn finding_files(self) -> Self {
@@ -60,7 +67,12 @@ impl Formatter {
             let prints_them = process.context.output_wanted && !self.finds_files;
             return if prints_them { process.files_being_read(&paths) } else { Vec::new() };
         }
+        let only_layout = self.only_layout || has_word(arguments, "fmt format");
+        process.does(if only_layout { Conduct::Formats } else { Conduct::Edits });
         if process.analysis.needed_world().is_none() {
+            // Without the disk, a bare word may as well be a verb: `ruff check --fix`.
+            let files = paths.iter().filter(|path| !only_layout && path.contains(['.', '/']));
+            files.for_each(|path| process.note_write(path));
             return Vec::new();
         }
         paths.retain(|path| !self.with.split_ascii_whitespace().any(|verb| verb == *path));

@@ -1,5 +1,6 @@
 //! Editors that change the files they are given: `sed -i`, `awk -i inplace`, `ed`, `sd` and their kin.
 
+use crate::effect::Conduct;
 use crate::effect::{EffectKind, Reach};
 use crate::machine::{Destination, Located, Process, Transfer};
 use crate::programs::file_use::{filter, has_word, operands, output};
@@ -11,7 +12,7 @@ use crate::world::view::Follow;
 /// Edits each file, after copying it to its name with `backup` added, if that is given.
 pub fn edit_all(process: &mut Process, files: &[&str], backup: Option<&str>) {
     if process.analysis.needed_world().is_none() {
-        return;
+        return files.iter().for_each(|file| process.note_write(file));
     }
     process.maybe(|process| {
         for file in files.iter().filter(|file| **file != "-") {
@@ -30,7 +31,8 @@ pub fn sed(process: &mut Process, arguments: &[String]) {
     // BSD's `-i` takes the next word as its suffix, where GNU's takes only one that is attached.
     let (valued, attached) =
         if process.analysis.environment.tools == Tools::Bsd { ("efiI", "") } else { ("efl", "i") };
-    let syntax = Syntax { attached, ..Syntax::new(valued, &["expression", "file", "line-length"]) };
+    let syntax =
+        Syntax { attached, ..Syntax::new(valued, &["expression", "file", "line-length"]).abbreviated(&[]) };
     let parsed = syntax.parse(arguments);
     let has_script = parsed.has("e", "expression") || parsed.has("f", "file");
     let scripts =
@@ -158,6 +160,7 @@ pub fn dos2unix(process: &mut Process, arguments: &[String]) {
 pub fn ruby(process: &mut Process, arguments: &[String]) {
     let parsed = Syntax { attached: "i0FW", ..Syntax::new("erICE", &[]) }.up_to_operand().parse(arguments);
     if parsed.has("i", "") {
+        process.does(Conduct::Edits);
         let files = parsed.operands.get(usize::from(!parsed.has("e", ""))..).unwrap_or_default();
         edit_all(process, files, parsed.value("i", ""));
     }

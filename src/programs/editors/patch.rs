@@ -12,7 +12,8 @@ const MAX_DIFF_BYTES: u64 = 4 << 20;
 const SYNTAX: Syntax = Syntax::new(
     "pidoFrBDzYVg",
     &["strip", "input", "directory", "output", "fuzz", "reject-file", "prefix", "suffix", "ifdef"],
-);
+)
+.abbreviated(&[]);
 
 /// The names of one file before and after. `None` where it does not exist.
 #[derive(Debug, PartialEq, Eq)]

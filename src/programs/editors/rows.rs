@@ -1,10 +1,10 @@
 //! The editors, patchers and formatters.
 
 use super::formatter::Formatter;
+use super::scripts;
 use super::{apply_patch, in_place, patch};
-use crate::effect::Conduct::Edits;
+use crate::effect::Conduct::{Changes, Edits};
 use crate::programs::conduct::Rule::{self, LooksUnless};
-use crate::programs::conduct::{project, text};
 use crate::programs::file_use::FileUse::{All, By, Filters, Formats};
 use crate::programs::file_use::filter;
 use crate::programs::launchers::foreign;
@@ -16,14 +16,9 @@ const WEB: &str = "js jsx mjs cjs ts tsx mts cts vue svelte css scss less html j
 const SCRIPTS: &str = "js jsx mjs cjs ts tsx mts cts vue svelte";
 const C: &str = "c h cc cpp cxx hpp m mm java proto";
 
-/// It rewrites unless told not to.
+/// When it does not rewrite, it may still keep a cache.
 const fn formatter(names: &'static str, formatter: &'static Formatter) -> Program {
-    program(names).files(Formats(formatter)).does_by(Rule::By(project::formatter))
-}
-
-/// It rewrites only if told to.
-const fn fixer(names: &'static str, formatter: &'static Formatter) -> Program {
-    program(names).files(Formats(formatter)).does_by(Rule::By(project::fixer))
+    program(names).files(Formats(formatter)).does(Changes)
 }
 
 /// What else it does depends on its verb or its script.
@@ -32,11 +27,15 @@ const fn rewriter(names: &'static str, formatter: &'static Formatter) -> Program
 }
 
 pub const ROWS: &[Program] = &[
-    program("sed gsed").files(All(&[By(in_place::sed), Filters(&filter::SED)])).does_by(Rule::By(text::sed)),
+    program("sed gsed")
+        .files(All(&[By(in_place::sed), Filters(&filter::SED)]))
+        .options(&filter::SED.syntax)
+        .does_by(Rule::By(scripts::sed)),
     program("awk gawk mawk nawk")
         .modelled(Interprets(&foreign::AWK))
         .files(All(&[By(in_place::awk), Filters(&filter::AWK)]))
-        .does_by(Rule::By(text::awk)),
+        .options(&filter::AWK.syntax)
+        .does_by(Rule::By(scripts::awk)),
     program("yq")
         .files(All(&[By(in_place::yq), Filters(&filter::JQ)]))
         .does_by(LooksUnless("-i -s --inplace --in-place --split-exp")),
@@ -57,43 +56,46 @@ pub const ROWS: &[Program] = &[
     rewriter("ast-grep", &Formatter::with("-U --update-all", "").finding_files()),
     rewriter("semgrep", &Formatter::with("--autofix -a", "").finding_files()),
     rewriter("jscodeshift", &Formatter::always(SCRIPTS).unless("-d --dry")),
-    formatter("black isort", &Formatter::always(PYTHON).unless("--diff -c --stdout")),
+    formatter("black isort", &Formatter::always(PYTHON).of_layout().unless("--diff -c --stdout")),
     formatter("pyupgrade", &Formatter::always(PYTHON)),
-    formatter("rustfmt", &Formatter::always("rs").unless("--emit")),
-    formatter("stylua", &Formatter::always("lua")),
-    formatter("mdformat", &Formatter::always("md")),
-    formatter("nixfmt alejandra", &Formatter::always("nix")),
-    formatter("astyle", &Formatter::always(C)),
-    formatter("swiftformat", &Formatter::always("swift").unless("--lint --dryrun")),
+    formatter("rustfmt", &Formatter::always("rs").of_layout().unless("--emit")),
+    formatter("stylua", &Formatter::always("lua").of_layout()),
+    formatter("mdformat", &Formatter::always("md").of_layout()),
+    formatter("nixfmt alejandra", &Formatter::always("nix").of_layout()),
+    formatter("astyle", &Formatter::always(C).of_layout()),
+    formatter("swiftformat", &Formatter::always("swift").of_layout().unless("--lint --dryrun")),
     formatter(
         "ktfmt scalafmt pint phpcbf",
         &Formatter::always("kt scala php").unless("--test").finding_files(),
     ),
-    fixer("prettier", &Formatter::with("--write -w", WEB)),
-    fixer("eslint oxlint xo", &Formatter::with("--fix", SCRIPTS).finding_files()),
-    fixer(
+    formatter("prettier", &Formatter::with("--write -w", WEB).of_layout()),
+    formatter("eslint oxlint xo", &Formatter::with("--fix", SCRIPTS).finding_files()),
+    formatter(
         "stylelint markdownlint markdownlint-cli2",
         &Formatter::with("--fix", "css scss less md").finding_files(),
     ),
-    fixer("gofmt goimports gofumpt golines", &Formatter::with("-w", "go")),
-    fixer("shfmt", &Formatter::with("-w --write", "sh bash")),
-    fixer("clang-format google-java-format", &Formatter::with("-i --replace", C)),
-    fixer("clang-tidy", &Formatter::with("--fix -fix --fix-errors", C).finding_files()),
-    fixer("autopep8 yapf autoflake docformatter", &Formatter::with("-i --in-place -ir -ri", PYTHON)),
-    fixer(
+    formatter("gofmt goimports gofumpt golines", &Formatter::with("-w", "go").of_layout()),
+    formatter("shfmt", &Formatter::with("-w --write", "sh bash").of_layout()),
+    formatter("clang-format google-java-format", &Formatter::with("-i --replace", C).of_layout()),
+    formatter("clang-tidy", &Formatter::with("--fix -fix --fix-errors", C).finding_files()),
+    formatter(
+        "autopep8 yapf autoflake docformatter",
+        &Formatter::with("-i --in-place -ir -ri", PYTHON).of_layout(),
+    ),
+    formatter(
         "rubocop standardrb",
         &Formatter::with("-a -A -x --fix --autocorrect --autocorrect-all --auto-correct", "rb")
             .finding_files(),
     ),
-    fixer("codespell typos", &Formatter::with("-w --write-changes", "").finding_files()),
-    fixer("ktlint swiftlint", &Formatter::with("-F --format --fix", "kt kts swift").finding_files()),
+    formatter("codespell typos", &Formatter::with("-w --write-changes", "").finding_files()),
+    formatter("ktlint swiftlint", &Formatter::with("-F --format --fix", "kt kts swift").finding_files()),
     rewriter("php-cs-fixer sqlfluff", &Formatter::with("fix format", "php sql").finding_files()),
     rewriter("dprint taplo", &Formatter::with("fmt format", "toml").finding_files()),
     rewriter("pre-commit", &Formatter::with("run", "").finding_files()),
     program("ruff")
         .files(Formats(&Formatter::with("format --fix --fix-only", PYTHON).unless("--diff").finding_files()))
-        .does_by(Rule::By(project::linter)),
+        .does(Changes),
     program("biome")
         .files(Formats(&Formatter::with("--write --fix --apply --apply-unsafe", WEB).finding_files()))
-        .does_by(Rule::By(project::linter)),
+        .does(Changes),
 ];

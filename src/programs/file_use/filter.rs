@@ -6,7 +6,7 @@ use crate::programs::options::Syntax;
 use crate::world::path::AbsPath;
 
 pub struct Filter {
-    syntax: Syntax,
+    pub syntax: Syntax,
     takes_files: bool,
     /// If the first operand is a script or a pattern: the options that give one instead, short and long.
     script_options: Option<(&'static str, &'static [&'static str])>,
@@ -22,7 +22,8 @@ pub const INPUT_ONLY: Filter = Filter { takes_files: false, ..PLAIN };
 
 /// Its options take numbers, separators and encodings, and `-o` a file to write.
 pub const VALUED: Filter = Filter {
-    syntax: Syntax::new("cdfknostw", &["output", "label", "from-code", "to-code", "table-name"]),
+    syntax: Syntax::new("cdfknostw", &["output", "label", "from-code", "to-code", "table-name"])
+        .abbreviated(&["table"]),
     ..PLAIN
 };
 
@@ -30,20 +31,25 @@ pub const GREP: Filter = Filter {
     syntax: Syntax::new(
         "efmABCdD",
         &["regexp", "file", "max-count", "include", "exclude", "exclude-dir", "label"],
-    ),
+    )
+    .abbreviated(&[]),
     script_options: Some(("ef", &["regexp", "file"])),
     doubts: &["--exclude"],
     ..PLAIN
 };
 
 pub const SED: Filter = Filter {
-    syntax: Syntax { attached: "i", ..Syntax::new("efl", &["expression", "file", "line-length"]) },
+    syntax: Syntax {
+        attached: "i",
+        ..Syntax::new("efl", &["expression", "file", "line-length"]).abbreviated(&[])
+    },
     script_options: Some(("ef", &["expression", "file"])),
     ..PLAIN
 };
 
 pub const AWK: Filter = Filter {
-    syntax: Syntax::new("FvfeiEl", &["field-separator", "assign", "file", "source", "include", "load"]),
+    syntax: Syntax::new("FvfeiEl", &["field-separator", "assign", "file", "source", "include", "load"])
+        .abbreviated(&[]),
     script_options: Some(("feE", &["file", "source"])),
     doubts: &["ARGV"],
     ..PLAIN

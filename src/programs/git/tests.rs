@@ -10,6 +10,7 @@ use std::rc::Rc;
 use crate::effect::{EffectKind, Exit, GitRecord, Site, Source};
 use crate::machine::code::{Code, Launcher};
 use crate::machine::{Analysis, Changes, Context, Process, Variables};
+use crate::programs::has_delete_word;
 use crate::world::World;
 use crate::world::disk::real::RealDisk;
 use crate::world::git::testing::Scratch;
@@ -26,7 +27,7 @@ impl Launcher for NoShell {
 /// The effects and the last output of git commands, each of which is run whatever the one before did.
 fn evaluate(scratch: &Scratch, commands: &[&str]) -> (Vec<EffectKind>, String) {
     let world = World::new(scratch.environment(), Rc::new(RealDisk::default()));
-    let analysis = Analysis::new(&world);
+    let analysis = Analysis::new(&world, has_delete_word);
     let context = Context {
         site: Site::whole(&Source::command("git".into())),
         directory: scratch.project.as_str().into(),

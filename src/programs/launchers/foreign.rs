@@ -2,6 +2,7 @@
 
 use crate::effect::{Cause, EffectKind, Exit, Reach};
 use crate::machine::Process;
+use crate::programs::project::names;
 use crate::world::mark::Marked;
 
 /// Lists are words with blanks between.
@@ -65,6 +66,12 @@ impl Language {
             if process.analysis.spend_on_text(code.len()) {
                 self.search(process, code);
             }
+        }
+        if let Some((script, rest)) = arguments
+            .split_first()
+            .filter(|(script, _)| self.code_option.is_some() && !script.starts_with('-'))
+        {
+            names::note_script(process, script, rest);
         }
         process.opaque(name, arguments)
     }

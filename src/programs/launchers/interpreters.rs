@@ -1,21 +1,30 @@
 //! The command lines of Python, Node and Perl.
 
-use crate::effect::Exit;
+use crate::effect::{Conduct, Exit};
 use crate::machine::code::{Code, Language};
 use crate::machine::{Located, Process, Write, script};
+use crate::programs::conduct::looks_if;
 use crate::programs::editors::in_place;
 use crate::programs::options::Syntax;
+use crate::programs::project::names;
 use crate::programs::project::{builders, packages};
 use crate::programs::registry;
 use crate::world::view::Follow;
 
 /// Running one of these need not wait for a look at the disk, in case the project has a module of that name.
 const INSTALLED_MODULES: &[&str] = &[
+    "alembic",
+    "behave",
     "black",
     "build",
     "compileall",
     "coverage",
+    "django",
     "flake8",
+    "nose2",
+    "nox",
+    "tox",
+    "twine",
     "http.server",
     "mypy",
     "pip",
@@ -44,11 +53,12 @@ pub fn python(process: &mut Process, arguments: &[String]) -> Exit {
             (None, None) => return process.unknown_output("python", arguments),
         };
         return match parsed.has("c", "") {
-            true => process.launch(Code::inline(Language::Python, value).with_arguments(rest)),
+            true => inline(process, Code::inline(Language::Python, value).with_arguments(rest)),
             false => module(process, value, rest),
         };
     }
     if parsed.has("V", "version") || parsed.has("h", "help") {
+        process.does(Conduct::Looks);
         return process.unknown_output("python", arguments);
     }
     file_or_input(process, Language::Python, parsed.rest)
@@ -79,11 +89,15 @@ fn module(process: &mut Process, name: &str, arguments: &[String]) -> Exit {
         }
         ("gzip", [_, ..]) => as_program(process, &[&["gzip", "-kf"], words.as_slice()].concat()),
         // Formatters and their kind are the same program either way.
-        _ if registry::find(name).is_some_and(|row| row.files.may_write()) => {
-            as_program(process, &[&[name], words.as_slice()].concat())
+        _ if registry::find(name)
+            .is_some_and(|row| row.files.may_write() || INSTALLED_MODULES.contains(&name)) =>
+        {
+            process.does(Conduct::Changes);
+            return process.spawn(&[&[name.to_owned()], arguments].concat());
         }
         _ if INSTALLED_MODULES.contains(&name) => {}
         _ => {
+            process.does(Conduct::Unknown);
             let path = name.replace('.', "/");
             let file = first_file(process, &path, &[".py", "/__main__.py"]);
             return script::run(process, &file, Some(Language::Python), arguments);
@@ -119,9 +133,15 @@ pub fn node(process: &mut Process, arguments: &[String]) -> Exit {
     ];
     let parsed = Syntax::new("erCP", WITH_VALUE).up_to_operand().parse(arguments);
     if parsed.has("v", "version") || parsed.has("h", "help") || parsed.has("c", "check") {
+        process.does(looks_if(arguments == ["-v"]));
         return process.unknown_output("node", arguments);
     }
+    if parsed.has_any("--test") {
+        process.does(Conduct::Tests);
+        return process.opaque("node", arguments);
+    }
     if let Some(script) = parsed.value("", "run") {
+        names::note_task(process, script, parsed.rest);
         return packages::node_run(process, script, parsed.rest);
     }
     let (text, rest) =
@@ -130,7 +150,7 @@ pub fn node(process: &mut Process, arguments: &[String]) -> Exit {
             (None, Some((text, rest))) if parsed.has("p", "print") => (text.as_str(), rest),
             _ => return file_or_input(process, Language::Node, parsed.rest),
         };
-    process.launch(Code::inline(Language::Node, text).with_arguments(rest))
+    inline(process, Code::inline(Language::Node, text).with_arguments(rest))
 }
 
 /// `deno eval` and `deno run`.
@@ -152,6 +172,7 @@ pub fn perl(process: &mut Process, arguments: &[String]) -> Exit {
     if parsed.has("vV", "version") || parsed.has("hc", "help") {
         return process.unknown_output("perl", arguments);
     }
+    process.does(if parsed.has("i", "") { Conduct::Edits } else { Conduct::Unknown });
     if parsed.has("i", "") {
         let files = parsed.operands.get(usize::from(!parsed.has("eE", ""))..).unwrap_or_default();
         in_place::edit_all(process, files, parsed.value("i", ""));
@@ -162,9 +183,16 @@ pub fn perl(process: &mut Process, arguments: &[String]) -> Exit {
     }
 }
 
+/// Only some of what code does is followed, so the rest is unknown.
+fn inline(process: &mut Process, code: Code) -> Exit {
+    process.does(Conduct::Unknown);
+    process.launch(code)
+}
+
 fn file_or_input(process: &mut Process, language: Language, operands: &[String]) -> Exit {
     match operands.split_first() {
         Some((file, arguments)) if file != "-" => {
+            names::note_script(process, file, arguments);
             let endings: &[&str] = match language {
                 Language::Node => &["", ".js", ".ts", "/index.js"],
                 Language::Python => &["", "/__main__.py"],
@@ -173,7 +201,11 @@ fn file_or_input(process: &mut Process, language: Language, operands: &[String])
             script::run(process, &first_file(process, file, endings), Some(language), arguments)
         }
         _ if process.context.input.is_none() => process.opaque("the interpreter", operands),
-        _ => process
-            .launch_input(Code::inline(language, "").with_arguments(operands.get(1..).unwrap_or_default())),
+        _ => {
+            process.does(Conduct::Unknown);
+            process.launch_input(
+                Code::inline(language, "").with_arguments(operands.get(1..).unwrap_or_default()),
+            )
+        }
     }
 }

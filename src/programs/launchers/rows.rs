@@ -1,14 +1,13 @@
 //! Shells and interpreters. Wrappers have a table of their own.
 
 use super::{foreign, interpreters, powershell, sh, wrappers, xargs};
-use crate::programs::conduct::Rule::By;
-use crate::programs::conduct::{project, text};
 use crate::programs::editors::formatter::TOOLCHAIN;
 use crate::programs::editors::in_place;
 use crate::programs::file_use::FileUse;
 use crate::programs::project::env_files;
 use crate::programs::registry::Model::Interprets;
 use crate::programs::registry::{Program, program};
+use crate::programs::toolchains;
 
 pub const ROWS: &[Program] = &[
     program("bash ksh mksh").acts(sh::bash).does_as_modelled(),
@@ -21,18 +20,21 @@ pub const ROWS: &[Program] = &[
     program("wsl").acts(wrappers::wsl),
     program("xargs gxargs").acts(xargs::xargs).does_as_modelled(),
     program("parallel").acts(xargs::parallel),
-    program("python pypy py").acts(interpreters::python).does_by(By(project::python)),
-    program("node nodejs tsx ts-node").acts(interpreters::node).does_by(By(project::node)),
-    program("deno").acts(interpreters::deno).files(FileUse::Formats(&TOOLCHAIN)).does_by(project::TOOLCHAIN),
-    program("perl").acts(interpreters::perl).does_by(By(text::in_place_script)),
+    program("python pypy py").acts(interpreters::python).does_as_modelled(),
+    program("node nodejs tsx ts-node").acts(interpreters::node).does_as_modelled(),
+    program("deno")
+        .acts(interpreters::deno)
+        .files(FileUse::Formats(&TOOLCHAIN))
+        .verbs(&toolchains::TOOLCHAIN),
+    program("perl").acts(interpreters::perl).does_as_modelled(),
     program("ruby")
         .modelled(Interprets(&foreign::RUBY))
         .files(FileUse::By(in_place::ruby))
-        .does_by(By(text::in_place_script)),
+        .does_as_modelled(),
     program("lua luajit").modelled(Interprets(&foreign::LUA)),
     program("php")
         .modelled(Interprets(&foreign::PHP))
         .files(FileUse::By(|process, words| env_files::write(process, "php", words)))
-        .does_by(By(project::console)),
+        .does_as_modelled(),
     program("rscript").modelled(Interprets(&foreign::R)),
 ];

@@ -147,7 +147,8 @@ fn apply_env_options(process: &mut Process, parsed: &Parsed, mut argv: Vec<Strin
 
 /// `su -c`, `runuser -c` and `script -c`.
 pub fn with_shell_line(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("csgGu", &["command", "shell", "group", "user"]).parse(arguments);
+    let parsed =
+        Syntax::new("csgGu", &["command", "shell", "group", "user"]).abbreviated(&[]).parse(arguments);
     process.context.elevated = true;
     match parsed.value("c", "command") {
         Some(line) => process.launch(Code::inline(Language::Bash, line)),

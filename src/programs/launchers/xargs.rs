@@ -129,6 +129,7 @@ fn words(line: &str, splits: bool) -> Vec<String> {
 /// Each item makes one shell command line. Its other replacement strings are not followed.
 pub fn parallel(process: &mut Process, arguments: &[String]) -> Exit {
     let parsed = Syntax::new("jPnNLaIS", &["jobs", "max-args", "arg-file", "colsep", "joblog", "timeout"])
+        .abbreviated(&[])
         .up_to_operand()
         .parse(arguments);
     if parsed.has("", "dry-run") {

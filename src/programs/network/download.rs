@@ -1,12 +1,13 @@
 //! The files that `curl`, `wget` and `scp` write.
 
+use crate::effect::Conduct;
 use crate::effect::Status;
 use crate::machine::Process;
 use crate::programs::file_use::output;
 use crate::programs::options::Syntax;
 use crate::world::mark::Marked;
 
-const CURL: Syntax = Syntax::new(
+pub const CURL: Syntax = Syntax::new(
     "AbcCdDeEFHKmoPQrtTuUwxXyYz",
     &[
         "output",
@@ -26,13 +27,26 @@ const CURL: Syntax = Syntax::new(
         "trace",
         "trace-ascii",
         "stderr",
+        "connect-timeout",
+        "data-urlencode",
+        "form",
+        "json",
+        "max-time",
+        "retry",
+        "upload-file",
+        "user-agent",
+        "write-out",
     ],
 )
-.abbreviated(&["remote-name"]);
+.abbreviated(&["head", "remote-name"]);
 
-const WGET: Syntax = Syntax {
+pub const WGET: Syntax = Syntax {
     attached: "n",
-    ..Syntax::new("OoaiPtTUeARlwQBDIX", &["output-document", "output-file", "directory-prefix", "header"])
+    ..Syntax::new(
+        "OoaiPtTUeARlwQBDIX",
+        &["output-document", "output-file", "directory-prefix", "header", "post-data", "post-file"],
+    )
+    .abbreviated(&[])
 };
 
 pub fn curl(process: &mut Process, arguments: &[String]) {
@@ -95,6 +109,11 @@ fn is_web_request(process: &mut Process, arguments: &[String]) -> bool {
 
 pub fn scp(process: &mut Process, arguments: &[String]) {
     let parsed = Syntax::new("cDFiJloPSX", &[]).parse(arguments);
+    process.does(if parsed.operands.last().is_some_and(|path| is_remote(path)) {
+        Conduct::Sends
+    } else {
+        Conduct::Changes
+    });
     if let Some((destination, sources)) = parsed.operands.split_last().filter(|(last, _)| !is_remote(last)) {
         sources.iter().for_each(|source| fetch(process, source, destination));
     }

@@ -28,7 +28,7 @@ pub fn cmake(process: &mut Process, arguments: &[String]) -> Exit {
 
 /// `python -m venv` and `virtualenv`. With `--clear` they empty the folder first, whatever it holds.
 pub fn venv(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("p", &["prompt", "python"]).parse(arguments);
+    let parsed = Syntax::new("p", &["prompt", "python"]).abbreviated(&[]).parse(arguments);
     for folder in parsed.operands.iter().filter(|_| parsed.has("", "clear")) {
         process.maybe(|process| process.delete(&format!("{folder}/"), Reach::Tree));
     }

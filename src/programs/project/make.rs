@@ -18,6 +18,7 @@ use crate::syntax::make;
 pub const SYNTAX: Syntax = Syntax {
     attached: "jlO",
     ..Syntax::new("CEfIoW", &["directory", "eval", "file", "include-dir", "makefile", "old-file", "what-if"])
+        .abbreviated(&[])
 };
 
 const FILE_NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];

@@ -111,6 +111,10 @@ impl Program {
         self.does_by(Rule::Always(conduct))
     }
 
+    pub const fn options(self, options: &'static Syntax) -> Self {
+        Self { options, ..self }
+    }
+
     pub const fn does_by(self, conduct: Rule) -> Self {
         Self { conduct, ..self }
     }
@@ -118,7 +122,7 @@ impl Program {
     /// Its model says what it does: with `Process::does`, by writing files, or by starting another program. If it
     /// says nothing, or comes to `Process::opaque` before `Process::does`, that is unknown.
     pub const fn does_as_modelled(self) -> Self {
-        self.does_by(Rule::Starts)
+        self.does_by(Rule::Modelled)
     }
 
     pub const fn files(self, files: FileUse) -> Self {

@@ -1,13 +1,11 @@
 //! Programs that format, partition or wipe a disk. Given an image, they write over that file.
 
 use super::text;
-use crate::effect::Conduct::{Changes, Looks, Unknown};
+use crate::effect::Conduct::{Changes, Looks};
 use crate::effect::Exit;
 use crate::effect::ResourceKind::{Disk, Volume};
 use crate::machine::Process;
-use crate::programs::conduct::Rule::By;
-use crate::programs::conduct::{Reading, Target};
-use crate::programs::file_use::output;
+use crate::programs::file_use::{FileUse, output};
 use crate::programs::options::Syntax;
 use crate::programs::registry::{Call, Program, program};
 use crate::programs::verbs::{Tool, destroys, does, runs, tool};
@@ -30,7 +28,7 @@ pub const ROWS: &[Program] = &[
     program("btrfs").verbs(&BTRFS),
     program("diskutil asr").verbs(&DISKUTIL),
     program("tmutil vssadmin wbadmin").verbs(&SYSTEM_BACKUPS),
-    program("format").does_by(By(format_drive)),
+    program("format").files(FileUse::By(format_drive)),
     program("diskpart").parses(&Syntax::FLAGS, diskpart),
 ];
 
@@ -138,11 +136,9 @@ const DISKUTIL: Tool = tool(
 const SYSTEM_BACKUPS: Tool = tool(Syntax::FLAGS, &[destroys(Volume, "delete")]);
 
 /// Windows's `format D:`. A project's script of that name is given no drive.
-fn format_drive(arguments: &[String]) -> Reading<'_> {
+fn format_drive(process: &mut Process, arguments: &[String]) {
     let drive = arguments.iter().find(|word| matches!(word.trim_end_matches('\\').as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic()));
-    let target =
-        drive.map(|drive| Target { kind: Disk, name: drive.clone(), is_named: true, disposable_with: "" });
-    Reading { target, ..Unknown.into() }
+    drive.into_iter().for_each(|drive| process.destroy(Disk, drive));
 }
 
 /// Its script is on its input, or in the file after `/s`.

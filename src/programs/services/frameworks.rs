@@ -5,9 +5,10 @@ use crate::effect::Conduct::{Changes, Edits, Tests};
 use crate::effect::ResourceKind::{Database, Volume};
 use crate::programs::file_use::FileUse;
 use crate::programs::options::Syntax;
+use crate::programs::project::names;
 use crate::programs::project::scaffolders;
 use crate::programs::registry::{Program, program};
-use crate::programs::verbs::{Tool, destroys, destroys_unless, does, runs, tool};
+use crate::programs::verbs::{Tool, by, destroys, destroys_unless, does, runs, tool};
 
 pub const ROWS: &[Program] = &[
     program("rails hanami").files(FileUse::By(scaffolders::toolchain)).verbs(&TASKS),
@@ -30,7 +31,7 @@ pub const ROWS: &[Program] = &[
 
 /// The tasks of Rails, and of the Flyway and Liquibase plugins. Rails empties its test database before every test run.
 pub const TASKS: Tool = tool(
-    Syntax::new("CfEe", &[]),
+    Syntax::new("Cfpx", &["file"]),
     &[
         does(Changes, "generate|g|new, -T|--tasks|--describe|-n"),
         destroys_unless(
@@ -40,7 +41,7 @@ pub const TASKS: Tool = tool(
          .. db:schema:load*|db:structure:load|db:setup, db drop|reset",
         ),
         destroys(Database, ".. flyway:clean|flywayClean|liquibase:dropAll|dropAll"),
-        does(Tests, "test|test:*"),
+        by(names::of_tasks, ""),
     ],
 );
 
@@ -86,7 +87,7 @@ const PRISMA: Tool = tool(
     &[
         destroys(Database, "migrate reset, db push --force-reset|--accept-data-loss"),
         runs(|process, arguments| OTHER.as_verb(process, arguments), "db execute"),
-        does(Edits, "generate|format"),
+        does(Edits, "generate"),
     ],
 );
 

@@ -1,6 +1,6 @@
 //! Tools that make infrastructure from a description, and tear it down again.
 
-use crate::effect::Conduct::{Changes, Edits, Looks, Sends, Tests};
+use crate::effect::Conduct::{self, Changes, Looks, Sends, Tests};
 use crate::effect::ResourceKind::Infrastructure;
 use crate::programs::editors::formatter::TOOLCHAIN;
 use crate::programs::file_use::FileUse::Formats;
@@ -25,7 +25,7 @@ const TERRAFORM: Tool = tool(
         ),
         does(Looks, "version|show|output, state list"),
         does(Sends, "apply"),
-        does(Edits, "fmt"),
+        does(Conduct::Formats, "fmt"),
         does(Tests, "test"),
     ],
 );

@@ -6,13 +6,15 @@ use crate::effect::{
 };
 use crate::eval;
 use crate::machine::Analysis;
+use crate::programs::has_delete_word;
 use crate::syntax::Shell;
 use crate::world::environment::Environment;
 use crate::world::path::Flavor;
 
 fn destroyed(command: &str) -> Vec<(ResourceKind, String)> {
     let environment = Environment::new(Flavor::Posix, Some("/p".into()), |_| None);
-    let effects = eval::evaluate(Analysis::glance(&environment), Shell::Bash, command).effects;
+    let effects =
+        eval::evaluate(Analysis::glance(&environment, has_delete_word), Shell::Bash, command).effects;
     let resources = effects.into_iter().filter_map(|effect| match effect.kind {
         EffectKind::Destroy(resource) => Some((resource.kind, resource.name)),
         _ => None,

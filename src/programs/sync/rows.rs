@@ -2,14 +2,12 @@
 
 use super::{robocopy, rsync};
 use crate::effect::Conduct::Changes;
-use crate::programs::conduct::Rule::By;
-use crate::programs::conduct::network;
 use crate::programs::file_use::FileUse;
 use crate::programs::network::download;
 use crate::programs::registry::{Program, program};
 
 pub const ROWS: &[Program] = &[
-    program("rsync").acts(rsync::rsync).does_by(By(network::copy)),
-    program("scp").files(FileUse::By(download::scp)).does_by(By(network::copy)),
+    program("rsync").acts(rsync::rsync).does_as_modelled(),
+    program("scp").files(FileUse::By(download::scp)).does_as_modelled(),
     program("robocopy").acts(robocopy::robocopy).does(Changes).deletes_with("mir purge"),
 ];

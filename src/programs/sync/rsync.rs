@@ -5,6 +5,7 @@ mod rules;
 use std::collections::BTreeMap;
 
 use self::rules::Rules;
+use crate::effect::Conduct;
 use crate::effect::{EffectKind, Exit, Reach, Status};
 use crate::machine::{Destination, Located, Process, Transfer};
 use crate::programs::archives::unpack::note_packed;
@@ -50,6 +51,8 @@ fn has(parsed: &Parsed, letters: &str, long: &str) -> bool {
 
 pub fn rsync(process: &mut Process, arguments: &[String]) -> Exit {
     let parsed = SYNTAX.parse(arguments);
+    let sends = parsed.operands.iter().skip(1).any(|path| is_remote(path)) && !has(&parsed, "n", "dry-run");
+    process.does(if sends { Conduct::Sends } else { Conduct::Changes });
     let Some((destination, sources)) = parsed.operands.split_last() else { return Status::Either.into() };
     if sources.is_empty() && destination.unknown().is_none()
         || has(&parsed, "n", "dry-run")

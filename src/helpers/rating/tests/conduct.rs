@@ -1,6 +1,6 @@
 //! What the tables say of whole commands.
 
-use crate::effect::Conduct::{self, Changes, Destroys, Edits, Looks, Sends, Tests, Unknown};
+use crate::effect::Conduct::{self, Changes, Destroys, Edits, Formats, Looks, Sends, Tests, Unknown};
 use crate::guard::{Command, STACK_BYTES};
 use crate::helpers::rating::{hides_result, steps};
 use crate::syntax::Shell;
@@ -148,8 +148,12 @@ fn editing() {
         patch -p1 < a.patch
         npm run lint:fix
         npm run lint -- --fix
-        cargo clippy --fix
-        make fmt",
+        cargo clippy --fix",
+    );
+    check(
+        Shell::Bash,
+        Formats,
+        "make fmt\ncargo +nightly fmt\nnpx prettier --write src\npython -m black a.py\nruff format",
     );
 }
 
@@ -162,10 +166,10 @@ fn an_edit_names_its_files() {
         ("cd /tmp && cd x && echo a > b.py", &["/tmp/x/b.py"]),
         ("perl -pi -e s/a/b/ a.pl", &["/p/a.pl"]),
         ("find src -name '*.rs' -exec sed -i s/a/b/ {} +", &["/p/src/*.rs"]),
-        ("npx prettier --write src/a.ts", &["/p/src/a.ts"]),
-        ("python -m black -l 100 a.py", &["/p/a.py"]),
+        ("npx eslint --fix src/a.ts", &["/p/src/a.ts"]),
+        ("python -m black -l 100 a.py", &[]),
         ("ruff check --fix", &["/p"]),
-        ("cargo fmt", &["/p"]),
+        ("cargo fmt", &[]),
     ] {
         assert_eq!(edited(command), files, "{command}");
     }

@@ -1,7 +1,7 @@
 //! Tools that start a program under one of their subcommands: `npm exec`, `uv run`, `direnv exec`.
 
 use super::{Names, Wrapper};
-use crate::effect::{Cause, Exit};
+use crate::effect::{Cause, Conduct, Exit};
 use crate::machine::{Located, Process};
 use crate::programs::options::Parsed;
 use crate::programs::registry;
@@ -35,6 +35,8 @@ impl Runner {
         let Some(command) = self.command(parsed.rest) else {
             return (self.otherwise)(process, name, arguments);
         };
+        // It may fetch what it starts.
+        process.does(Conduct::Changes);
         self.before.enter_directory(process, &parsed);
         let inner = self.after.syntax.parse(command);
         let acts = || inner.rest.first().is_none_or(|program| registry::acts_on_arguments(program));

@@ -4,11 +4,11 @@ use super::Command::{InOption, Input, Line, Lines, Words, WordsAfter};
 use super::Wrapper;
 use super::runners::{Packages, Runner};
 use crate::effect::Conduct::Changes;
-use crate::programs::conduct::Rule::{self, By};
-use crate::programs::conduct::project;
+use crate::programs::conduct::Rule;
 use crate::programs::options::Syntax;
 use crate::programs::project::{env_files, packages};
 use crate::programs::registry::{Model, Program, program};
+use crate::programs::toolchains;
 
 /// `short` and `long` are the options that take a value.
 const fn wrapper(short: &'static str, long: &'static [&'static str]) -> Wrapper {
@@ -164,7 +164,7 @@ pub const ROWS: &[Program] = &[
             ..runner(&["exec", "x"], NPX)
         },
     )
-    .does_by(By(project::package_manager)),
+    .does_as_modelled(),
     runs(
         "pnpm",
         &Runner {
@@ -174,7 +174,7 @@ pub const ROWS: &[Program] = &[
             ..runner(&["exec", "dlx"], NPX)
         },
     )
-    .does_by(By(project::package_manager)),
+    .does_as_modelled(),
     runs(
         "yarn",
         &Runner {
@@ -183,9 +183,8 @@ pub const ROWS: &[Program] = &[
             ..runner(&["exec", "dlx"], NPX)
         },
     )
-    .does_by(By(project::package_manager)),
-    runs("bun", &Runner { otherwise: packages::bun, ..runner(&["x"], NPX) })
-        .does_by(By(project::package_manager)),
+    .does_as_modelled(),
+    runs("bun", &Runner { otherwise: packages::bun, ..runner(&["x"], NPX) }).does_as_modelled(),
     runs(
         "lerna",
         &Runner {
@@ -194,7 +193,7 @@ pub const ROWS: &[Program] = &[
             ..runner(&["exec"], AFTER_DASHES)
         },
     ),
-    runs("uv", &Runner { before: UV, ..runner(&["run"], UV) }).does_by(project::ENVIRONMENT_MANAGER),
+    runs("uv", &Runner { before: UV, ..runner(&["run"], UV) }).verbs(&toolchains::ENVIRONMENT_MANAGER),
     runs(
         "poetry",
         &Runner {
@@ -202,16 +201,16 @@ pub const ROWS: &[Program] = &[
             ..runner(&["run"], PLAIN)
         },
     )
-    .does_by(project::ENVIRONMENT_MANAGER),
+    .verbs(&toolchains::ENVIRONMENT_MANAGER),
     runs("pipenv pdm hatch rye pixi", &runner(&["run"], wrapper("ep", &["environment"])))
-        .does_by(project::ENVIRONMENT_MANAGER),
+        .verbs(&toolchains::ENVIRONMENT_MANAGER),
     runs("devbox", &runner(&["run"], wrapper("ep", &["environment"]))),
     runs(
         "conda mamba micromamba",
         &runner(&["run"], Wrapper { directory: ("", "cwd"), ..wrapper("np", &["name", "prefix", "cwd"]) }),
     )
-    .does_by(project::ENVIRONMENT_MANAGER),
-    runs("bundle", &runner(&["exec"], PLAIN)).does_by(project::ENVIRONMENT_MANAGER),
+    .verbs(&toolchains::ENVIRONMENT_MANAGER),
+    runs("bundle", &runner(&["exec"], PLAIN)).verbs(&toolchains::ENVIRONMENT_MANAGER),
     runs("asdf pyenv rbenv", &runner(&["exec"], PLAIN)),
     runs("direnv", &runner(&["exec"], Wrapper { command: Words(1), ..PLAIN })),
     runs(

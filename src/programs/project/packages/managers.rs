@@ -2,9 +2,10 @@
 
 use super::workspace::Workspace;
 use super::{Manner, Package, run_in, with_scripts};
-use crate::effect::Exit;
+use crate::effect::{Conduct, Exit};
 use crate::machine::Process;
 use crate::programs::options::{Parsed, Syntax};
+use crate::programs::project::names;
 use crate::programs::project::scaffolders;
 use crate::programs::registry;
 
@@ -83,6 +84,9 @@ impl<'a> Request<'a> {
             self.words.split_first().map_or(("", self.words), |(verb, rest)| (verb.as_str(), rest));
         let names_something = rest.iter().any(|word| !word.starts_with('-'));
         let lifecycle = LIFECYCLES.iter().find(|(verbs, _)| verbs.contains(&verb));
+        if let Some(conduct) = self.conduct_of(verb, lifecycle.is_some()) {
+            process.does(conduct);
+        }
         match (verb, rest) {
             ("run" | "run-script", [script, arguments @ ..]) => self.run_script(process, script, arguments),
             ("t" | "tst", _) => self.run_script(process, "test", rest),
@@ -101,6 +105,22 @@ impl<'a> Request<'a> {
             }
             _ => self.run_script(process, verb, rest),
         }
+    }
+
+    /// `None` for a script, or for whatever else is not known.
+    fn conduct_of(&self, verb: &str, has_lifecycle: bool) -> Option<Conduct> {
+        let has_no_options = self.arguments.first().is_some_and(|first| first == verb);
+        Some(match verb {
+            "" if self.arguments == ["-v"] => Conduct::Looks,
+            "ls" | "list" | "outdated" | "view" | "why" | "explain" | "root" | "whoami" if has_no_options => {
+                Conduct::Looks
+            }
+            "publish" | "unpublish" if !self.arguments.iter().any(|word| word == "--dry-run") => {
+                Conduct::Sends
+            }
+            _ if verb.is_empty() || has_lifecycle || BUILT_IN.contains(&verb) => Conduct::Changes,
+            _ => return None,
+        })
     }
 
     fn manner(&self) -> Manner {
@@ -133,6 +153,7 @@ impl<'a> Request<'a> {
 
     fn run_script(&self, process: &mut Process, script: &str, arguments: &[String]) -> Exit {
         let arguments = arguments.strip_prefix(&["--".to_owned()]).unwrap_or(arguments);
+        names::note_task(process, script, arguments);
         let packages =
             if process.analysis.needed_world().is_some() { self.packages(process) } else { Vec::new() };
         if self.manager == "npm" || packages.iter().any(|package| package.script(script).is_some()) {
@@ -141,7 +162,7 @@ impl<'a> Request<'a> {
             });
         }
         // With no such script, the others run the installed program, and bun the file, of that name.
-        match registry::is_modelled(script) {
+        match registry::find(script).is_some() {
             true => process.spawn(&[&[script.to_owned()], arguments].concat()),
             false if self.manager == "bun" => {
                 process.spawn(&[&["node".to_owned(), script.to_owned()], arguments].concat())
@@ -239,7 +260,8 @@ pub fn bun(process: &mut Process, name: &str, arguments: &[String]) -> Exit {
     if parsed.has("e", "eval") || parsed.has("p", "print") {
         return process.spawn(&[&["node".to_owned()], arguments].concat());
     }
-    if words.first().is_some_and(|verb| verb == "test" || verb == "build") {
+    if let Some(verb) = words.first().filter(|verb| matches!(verb.as_str(), "test" | "build")) {
+        names::note_task(process, verb, arguments);
         return process.opaque(name, arguments);
     }
     let selectors: Vec<&str> = parsed.values("F", "filter").collect();

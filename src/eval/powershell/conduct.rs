@@ -22,7 +22,7 @@ const WITH_CALCULATED_PROPERTIES: &[&str] = &[
 ];
 
 impl Evaluator<'_> {
-    pub fn audit_cmdlet(&mut self, name: &str, args: &[Arg], input: Option<&List>) {
+    pub fn note_cmdlet(&mut self, name: &str, args: &[Arg], input: Option<&List>) {
         let conduct = cmdlets::conduct(name, || self.words(args), input.is_some());
         self.analysis.note(&self.site, conduct.unwrap_or(Conduct::Unknown));
         if let Some(kind) = cmdlets::destroys(name) {
@@ -68,7 +68,7 @@ impl Evaluator<'_> {
         blocks
     }
 
-    pub fn audit_method(&mut self, owner: &Value, name: &str) {
+    pub fn note_method(&mut self, owner: &Value, name: &str) {
         let kind = match owner {
             Value::Type(kind) => kind,
             _ if owner.is_unknown() || matches!(owner, Value::Item(_)) => "",
@@ -79,28 +79,28 @@ impl Evaluator<'_> {
     }
 
     /// Setting a property of a real object, such as a file's `Attributes`, acts at once.
-    pub fn audit_assignment(&self, owner: &Value) {
+    pub fn note_assignment(&self, owner: &Value) {
         if !matches!(owner, Value::Table(_) | Value::List(_)) {
-            self.audit_unknown();
+            self.note_unknown();
         }
     }
 
     /// A cast calls a constructor, and that of a writer opens its file.
-    pub fn audit_cast(&self, kind: &str) {
+    pub fn note_cast(&self, kind: &str) {
         if kind.contains("writer") || kind.contains("stream") {
-            self.audit_unknown();
+            self.note_unknown();
         }
     }
 
     /// `${C:\a.txt} = ...` writes that file.
-    pub fn audit_variable(&self, name: &str) {
+    pub fn note_variable(&self, name: &str) {
         if name.contains(['/', '\\']) || name.find(':') == Some(1) {
-            self.audit_unknown();
+            self.note_unknown();
         }
     }
 
     /// `using module` runs the module, and is not in the tree.
-    pub fn audit_usings(&self, code: &str) {
+    pub fn note_usings(&self, code: &str) {
         let loads_module = |statement: &str| {
             let mut words = statement.split_whitespace();
             ["using", "module"]
@@ -108,11 +108,11 @@ impl Evaluator<'_> {
                 .all(|keyword| words.next().is_some_and(|word| word.eq_ignore_ascii_case(keyword)))
         };
         if code.split(['\n', ';']).any(loads_module) {
-            self.audit_unknown();
+            self.note_unknown();
         }
     }
 
-    pub fn audit_unknown(&self) {
+    pub fn note_unknown(&self) {
         self.analysis.note(&self.site, Conduct::Unknown);
     }
 }
