@@ -1,8 +1,6 @@
 //! Effects to targets, targets to a verdict, and the verdict into words.
 
 mod classify;
-#[cfg(test)]
-pub mod corpus;
 mod grounds;
 mod losses;
 mod places;
@@ -15,7 +13,7 @@ mod targets;
 mod tests;
 mod verdict;
 #[cfg(any(test, feature = "unstable"))]
-mod without_store;
+pub mod without_store;
 pub mod wording;
 
 pub use places::OwnPlaces;

@@ -7,8 +7,6 @@ mod error;
 pub mod excerpt;
 mod mask;
 mod query;
-#[cfg(test)]
-pub mod stand_in;
 
 pub use answer::{Answers, Score};
 pub use client::{Client, Exchange};

@@ -5,8 +5,6 @@ mod call;
 mod file_call;
 mod sequel;
 mod shell_call;
-#[cfg(test)]
-pub mod testing;
 
 use std::time::Instant;
 
@@ -181,8 +179,8 @@ impl<'a> Turn<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::testing::*;
     use super::*;
+    use crate::test_support::conversation::*;
 
     #[test]
     fn a_turn_runs_from_its_request_to_the_next() {

@@ -7,9 +7,9 @@ mod limits;
 mod long_walks;
 mod messages;
 
-use super::corpus::Machine;
 use super::{Decision, Verdict};
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::path::Flavor;
 
 fn machine() -> Machine {

@@ -62,7 +62,7 @@ mod tests {
     use super::*;
     use crate::helpers::route::{Note, Route, Tier};
     use crate::session::Reply;
-    use crate::session::testing::*;
+    use crate::test_support::conversation::*;
 
     fn answered(model: &str, effort: Option<&str>) -> Entry {
         Entry::Reply(Reply { text: String::new(), model: Some(model.into()), effort: effort.map(Into::into) })

@@ -73,9 +73,9 @@ impl Client {
     }
 
     #[cfg(test)]
-    pub fn of(server: &super::stand_in::StandIn) -> Self {
+    pub fn of(server: &crate::test_support::stand_in::StandIn) -> Self {
         let endpoint = Endpoint::new(|name| (name == "TYPESAFE_BASE_URL").then(|| server.url()), None);
-        Self::at(endpoint.unwrap(), super::stand_in::KEY).unwrap()
+        Self::at(endpoint.unwrap(), crate::test_support::stand_in::KEY).unwrap()
     }
 
     fn at(endpoint: Endpoint, key: &str) -> Result<Self, Error> {

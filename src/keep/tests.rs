@@ -18,8 +18,8 @@ use std::{fs, io};
 use super::checkpoint::Checkpoint;
 use super::store::Part;
 use super::*;
+use crate::test_support::repository::Scratch;
 use crate::world::disk::real::RealDisk;
-use crate::world::git::testing::Scratch;
 
 type Fault = Box<dyn FnMut(&Store) -> io::Result<()> + Send>;
 

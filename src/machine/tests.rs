@@ -5,9 +5,9 @@ use std::io::Write;
 use std::rc::Rc;
 
 use crate::effect::EffectKind;
-use crate::guard::corpus::Machine;
 use crate::guard::{self, Command};
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::World;
 use crate::world::path::{AbsPath, Flavor};
 

@@ -211,7 +211,7 @@ impl Process<'_> {
         let status = self.overall(target, statuses);
         if !arrivals.is_empty() {
             after.extend(arrivals.iter().map(|path| Entry { path: path.clone(), node: node.clone() }));
-            self.settle(target, after);
+            self.update(target, after);
             arrivals.iter().for_each(|path| self.carry(how, source, path));
             if let ([arrival], Status::Success, true) = (&*arrivals, status, how != Transfer::Move) {
                 self.note_backup_of(source, arrival);

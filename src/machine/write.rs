@@ -160,7 +160,7 @@ impl Process<'_> {
             after.push(Entry { path: vacancy.clone(), node: Node::made(Kind::Folder, Content::Opaque) });
         }
         if !found.vacancies.is_empty() {
-            self.settle(found, after);
+            self.update(found, after);
         }
         self.overall(found, statuses)
     }

@@ -221,7 +221,8 @@ fn is_set(process: &Process, arguments: &[String], setting: &str) -> bool {
 fn name_in(words: &[Word], parsed: &Parsed) -> Option<String> {
     let is_naming = |option: &str| NAMING_OPTIONS.iter().any(|end| option.ends_with(end));
     let is_switch = |option: &str| {
-        ["-f", "-r", "-y", "-R", "-rf", "--force", "--yes", "--recursive", "--quiet", "--if-exists"].contains(&option)
+        ["-f", "-r", "-y", "-R", "-rf", "--force", "--yes", "--recursive", "--quiet", "--if-exists"]
+            .contains(&option)
     };
     let values = parsed.options.iter().filter_map(|option| match option {
         (Name::Long(name), value) if is_naming(name) => *value,

@@ -17,8 +17,6 @@ mod repository;
 mod scan;
 mod status;
 #[cfg(test)]
-pub mod testing;
-#[cfg(test)]
 mod tests;
 mod uncommitted;
 

@@ -6,7 +6,7 @@ mod lift;
 mod psst;
 mod route;
 #[expect(dead_code, reason = "the unit tests use the rest")]
-#[path = "../../src/jev/stand_in.rs"]
+#[path = "../../src/test_support/stand_in.rs"]
 pub mod stand_in;
 mod talk;
 mod verify;

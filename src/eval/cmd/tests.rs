@@ -1,8 +1,8 @@
 //! What a line of the corpus cannot set up: batch files, other drives and junctions.
 
 use crate::effect::Unreadable;
-use crate::guard::corpus::Machine;
 use crate::syntax::{Shell, grammar};
+use crate::test_support::corpus::Machine;
 use crate::world::path::{AbsPath, Flavor};
 
 #[track_caller]

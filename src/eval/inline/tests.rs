@@ -1,8 +1,8 @@
 //! What `corpus/inline.jsonl` cannot say: exact targets, Windows, and limits.
 
-use crate::guard::corpus::Machine;
 use crate::guard::{Decision, Verdict};
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::path::Flavor;
 
 fn inline(flavor: Flavor, interpreter: &str, code: &str) -> Verdict {

@@ -1,8 +1,8 @@
 //! Limits and details. What commands are decided how is in `corpus/*powershell*.jsonl`.
 
-use crate::guard::corpus::Machine;
 use crate::guard::{Decision, Verdict};
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::path::Flavor;
 
 fn judge(text: &str) -> Verdict {

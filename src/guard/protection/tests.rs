@@ -1,7 +1,7 @@
 use super::*;
 use crate::guard::Class;
-use crate::guard::corpus::Machine;
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::path::Flavor;
 
 const PROTECT_DATA: &str = r#"{"rm": {"protect": ["data/raw"]}}"#;

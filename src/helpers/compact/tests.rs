@@ -1,11 +1,11 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::jev::stand_in::choice;
 use crate::jev::{Mask, Query};
 use crate::session::Ending;
-use crate::session::testing::*;
 use crate::store::Config;
+use crate::test_support::conversation::*;
+use crate::test_support::stand_in::choice;
 
 fn config(section: Value) -> CompactConfig {
     Config::of(json!({"compact": section})).section()

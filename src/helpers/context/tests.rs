@@ -1,9 +1,9 @@
 use serde_json::Value;
 
 use super::*;
-use crate::jev::stand_in::yes;
-use crate::session::testing::*;
 use crate::store::{Config, Lang};
+use crate::test_support::conversation::*;
+use crate::test_support::stand_in::yes;
 
 const WORKING: Option<Judgment> = Some(Judgment::WORKING);
 const DONE: Option<Judgment> = Some(Judgment { phase: Phase::UnitDone, clear: false });

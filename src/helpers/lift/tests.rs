@@ -3,11 +3,11 @@ use std::rc::Rc;
 use jiff::{Timestamp, ToSpan};
 
 use super::*;
-use crate::session::testing::{bash, call, edit};
 use crate::session::{Action, Ending, Entry};
 use crate::syntax::Shell;
+use crate::test_support::conversation::{bash, call, edit};
+use crate::test_support::repository::Scratch;
 use crate::world::disk::real::RealDisk;
-use crate::world::git::testing::Scratch;
 
 /// A repository in which every file was born after the session's calls were made.
 struct Session {

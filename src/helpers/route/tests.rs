@@ -2,10 +2,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::jev::Mask;
-use crate::jev::stand_in::{choice, score};
 use crate::session::Ending;
-use crate::session::testing::*;
 use crate::store::Config;
+use crate::test_support::conversation::*;
+use crate::test_support::stand_in::{choice, score};
 
 const TRIVIAL: [f64; 3] = [1.0, 0.0, 0.0];
 const COMPLEX: [f64; 3] = [0.0, 0.0, 1.0];

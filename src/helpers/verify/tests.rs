@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
 use super::*;
-use crate::jev::stand_in::choice;
-use crate::session::testing::*;
 use crate::session::{Action, Conversation, Ending};
+use crate::test_support::conversation::*;
+use crate::test_support::stand_in::choice;
 use crate::world::World;
 use crate::world::disk::memory::MemoryDisk;
 use crate::world::environment::Environment;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::jev::stand_in::{self, KEY, Reply, StandIn};
+use crate::test_support::stand_in::{self, KEY, Reply, StandIn};
 
 fn query(state: Value) -> Query {
     Query::about(state).ask("ok", Question::yes_no("Is it?", "It is.", "It is not."))

@@ -11,9 +11,9 @@ use crate::effect::{EffectKind, Exit, GitRecord, Site, Source};
 use crate::machine::code::{Code, Launcher};
 use crate::machine::{Analysis, Changes, Context, Process, Variables};
 use crate::programs::has_delete_word;
+use crate::test_support::repository::Scratch;
 use crate::world::World;
 use crate::world::disk::real::RealDisk;
-use crate::world::git::testing::Scratch;
 use crate::world::spelling::PathStyle;
 
 struct NoShell;

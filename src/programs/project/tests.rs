@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::guard::Decision;
-use crate::guard::corpus::Machine;
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::path::Flavor;
 
 #[derive(Deserialize)]

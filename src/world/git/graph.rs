@@ -143,7 +143,7 @@ impl Walk<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::world::git::testing::Scratch;
+    use crate::test_support::repository::Scratch;
 
     fn unpushed(scratch: &Scratch) -> usize {
         let repository = scratch.facts().repository_at(&scratch.project).unwrap().unwrap();

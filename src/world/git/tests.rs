@@ -3,8 +3,8 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use super::FileState::{Changed, Committed, Ignored, New};
-use super::testing::Scratch;
 use super::*;
+use crate::test_support::repository::Scratch;
 use crate::world::disk::memory::MemoryDisk;
 use crate::world::disk::real::RealDisk;
 use crate::world::path::Flavor;

@@ -58,7 +58,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::world::git::testing::Scratch;
+    use crate::test_support::repository::Scratch;
 
     #[test]
     fn it_lists_what_git_status_lists() {

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::conduct::with_stack;
-use crate::guard::corpus::Machine;
 use crate::guard::{self, Command};
 use crate::helpers::rating::{Assessment, Band, assess};
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::World;
 use crate::world::path::Flavor;
 

@@ -8,10 +8,10 @@ use crate::effect::Conduct;
 use crate::guard::{Command, Decision};
 use crate::helpers::rating::band::{Assessment, Band, Ground};
 use crate::helpers::rating::opinion::{Outcome, RATING, Rating, Unrated, VERDICT, query};
-use crate::jev::stand_in::choice;
 use crate::jev::{Answers, Error, Mask};
 use crate::store::Lang;
 use crate::syntax::{Shell, Span};
+use crate::test_support::stand_in::choice;
 
 fn score(score: f64, confidence: f64) -> Value {
     json!({"type": "score", "score": score, "confidence": confidence})

@@ -104,7 +104,7 @@ fn value(input: &mut Input) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::git::testing::Scratch;
+    use crate::test_support::repository::Scratch;
 
     #[test]
     fn files_read_as_git_reads_them() {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 
-use super::Git;
 use crate::world::disk::real::RealDisk;
 use crate::world::environment::Environment;
+use crate::world::git::Git;
 use crate::world::path::{AbsPath, Flavor};
 
 /// A home folder with a `project` in it. Relative paths start in the project.

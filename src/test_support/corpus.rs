@@ -8,15 +8,15 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::without_store::Pretend;
-use super::{Command, Decision, Guard, OwnPlaces, Verdict};
+use crate::guard::without_store::Pretend;
+use crate::guard::{Command, Decision, Guard, OwnPlaces, Verdict};
 use crate::keep::{NoCopy, What};
 use crate::store::{Lang, RmConfig};
 use crate::syntax::Shell;
+use crate::test_support::repository::Scratch;
 use crate::world::World;
 use crate::world::disk::memory::MemoryDisk;
 use crate::world::environment::{Environment, Tools};
-use crate::world::git::testing::Scratch;
 use crate::world::path::{AbsPath, Flavor};
 
 /// Paths are relative to the project, or start with `~/` or `/tmp/`.
@@ -186,16 +186,16 @@ impl Machine {
                 places: &places,
                 is_agents: &is_agents,
             };
-            let verdict = guard.weigh(command, &super::effects(command, &world));
+            let verdict = guard.weigh(command, &crate::guard::effects(command, &world));
             let verdict = guard.conclude(command, verdict, &Pretend(self.no_copy.map_or(Ok(()), Err)));
-            let is_waved_through = super::is_plainly_harmless(command, &world.environment);
+            let is_waved_through = crate::guard::is_plainly_harmless(command, &world.environment);
             assert!(
                 !is_waved_through || verdict.decision == Decision::Pass && !verdict.wants_copies(),
                 "the glance misses {text:?}"
             );
             verdict
         };
-        let thread = std::thread::Builder::new().stack_size(super::STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(crate::guard::STACK_BYTES);
         std::thread::scope(|scope| thread.spawn_scoped(scope, analyse).unwrap().join().unwrap())
     }
 }
@@ -217,8 +217,13 @@ struct Case {
 fn unaccounted<'c>(case: &'c Case, verdict: &Verdict) -> Vec<&'c String> {
     let is_covered = |file: &&String| {
         let file = AbsPath::parse(file, Flavor::Posix).unwrap();
-        let counts = |target: &&super::Target| target.is_kept() || target.decision() != Decision::Pass;
-        verdict.targets.iter().filter(counts).filter_map(super::Target::path).any(|path| file.is_within(path))
+        let counts = |target: &&crate::guard::Target| target.is_kept() || target.decision() != Decision::Pass;
+        verdict
+            .targets
+            .iter()
+            .filter(counts)
+            .filter_map(crate::guard::Target::path)
+            .any(|path| file.is_within(path))
     };
     let is_moot =
         verdict.decision == Decision::Deny || verdict.has_unknown_targets() || verdict.may_lose_unseen;

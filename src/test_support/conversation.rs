@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::*;
+use crate::session::*;
 use crate::syntax::Shell;
 
 pub fn conversation(entries: impl IntoIterator<Item = Entry>) -> Conversation {
