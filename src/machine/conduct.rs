@@ -91,6 +91,12 @@ impl Process<'_> {
             Some(mounted) => &self.show(&mounted),
             None => path,
         };
+        // A wildcard that was not expanded is its pattern and then a mark, which adds nothing here.
+        let path = if path.contains(['*', '?', '[']) {
+            path.trim_end_matches(|c| Mark::of(c).is_some())
+        } else {
+            path
+        };
         let starred = |text: &str| {
             if text.marks().next().is_some() {
                 text.chars().map(written_out).collect()

@@ -133,7 +133,7 @@ pub fn node(process: &mut Process, arguments: &[String]) -> Exit {
     ];
     let parsed = Syntax::new("erCP", WITH_VALUE).up_to_operand().parse(arguments);
     if parsed.has("v", "version") || parsed.has("h", "help") || parsed.has("c", "check") {
-        process.does(looks_if(arguments == ["-v"]));
+        process.does(looks_if(arguments.len() == 1));
         return process.unknown_output("node", arguments);
     }
     if parsed.has_any("--test") {

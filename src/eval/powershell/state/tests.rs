@@ -14,8 +14,9 @@ impl Abstract for List {
     }
 
     fn covers(&self, other: &Self) -> bool {
-        let is_certain_in =
-            |list: &Self, value: &Value| list.iter().any(|element| element.certain && element.value == *value);
+        let is_certain_in = |list: &Self, value: &Value| {
+            list.iter().any(|element| element.certain && element.value == *value)
+        };
         other.values().all(|theirs| self.values().any(|ours| ours == theirs))
             && self
                 .iter()
