@@ -34,4 +34,5 @@ mod windows;
 
 pub use archives::unpack::Unpacking;
 pub use delete_word::has_delete_word;
+pub use launchers::xargs::acts_on_input;
 pub use registry::{acts_on_arguments, is_modelled, only_lists, program_name, secret_options};
