@@ -1,8 +1,8 @@
 //! The docs' examples are true.
 
-use crate::guard::corpus::Machine;
 use crate::guard::{Decision, Verdict};
 use crate::syntax::Shell;
+use crate::test_support::corpus::Machine;
 use crate::world::path::Flavor;
 
 /// In the page's words. Whether a silent pass loses nothing, or loses it unseen, is not for the guard to know.
