@@ -12,7 +12,8 @@ const MAX_DIFF_BYTES: u64 = 4 << 20;
 const SYNTAX: Syntax = Syntax::new(
     "pidoFrBDzYVg",
     &["strip", "input", "directory", "output", "fuzz", "reject-file", "prefix", "suffix", "ifdef"],
-);
+)
+.abbreviated(&[]);
 
 /// The names of one file before and after. `None` where it does not exist.
 #[derive(Debug, PartialEq, Eq)]
@@ -67,12 +68,12 @@ pub fn apply(process: &mut Process, diff: &Stream, strip: Option<usize>, reverse
                         Destination { path, inside: Some(false), replace: true },
                     );
                 }
-                (_, None) => old.iter().for_each(|path| drop(process.delete(path, Reach::Files))),
+                (_, None) => old.iter().for_each(|path| _ = process.delete(path, Reach::Files)),
                 _ => old
                     .iter()
                     .filter(|path| !new.contains(path))
                     .chain(&new)
-                    .for_each(|path| drop(process.edit(path))),
+                    .for_each(|path| _ = process.edit(path)),
             }
         }
     });
