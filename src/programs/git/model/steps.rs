@@ -135,11 +135,11 @@ impl Model<'_> {
         let mut wanted: Wanted = affected.map(|file| (Rc::clone(&file.name), file.head.clone())).collect();
         if depth == Depth::Merge {
             // Git would refuse at one of these. In case it does not see them as we do, the others still count.
-            let is_in_conflict = |name| self.held(name).is_some_and(|file| file.flag == Flag::Conflicted);
+            let is_in_conflict =
+                |name: &str| self.held(name).is_some_and(|file| file.flag == Flag::Conflicted);
             let has_unstaged_work =
-                |name| self.is_modified(name) && !self.is_missing(name) && self.has_unsaved_work(name);
-            let stays = |name| !is_in_conflict(name) && has_unstaged_work(name);
-            wanted.retain(|(name, _)| !stays(name));
+                |name: &str| self.is_modified(name) && !self.is_missing(name) && self.has_unsaved_work(name);
+            wanted.retain(|(name, _)| is_in_conflict(name) || !has_unstaged_work(name));
             self.overwrite_ignored(&wanted)?;
             let outcome = std::mem::take(&mut self.outcome);
             return self.put(wanted, true, true).map(|()| self.outcome = outcome);
