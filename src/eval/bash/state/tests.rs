@@ -116,7 +116,7 @@ impl Abstract for State {
 
 impl Abstract for Flow<State> {
     fn step(&mut self, roll: u8) {
-        if roll % 2 == 0 { self.succeeded.step(roll) } else { self.failed.step(roll) }
+        if roll.is_multiple_of(2) { self.succeeded.step(roll) } else { self.failed.step(roll) }
     }
 
     fn covers(&self, other: &Self) -> bool {
