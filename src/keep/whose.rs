@@ -173,12 +173,19 @@ impl<'a> Whose<'a> {
 
     /// After `git mv` of a committed file, which keeps its old birth time.
     fn is_renamed_from_head(&self, path: &AbsPath, stat: &Stat) -> Option<bool> {
-        if !self.session.is_in_a_turn(stat.changed) || !self.is_listed(path) {
+        if !self.is_listed(path) {
             return Some(false);
         }
         let repository = self.keeper.world.git.repository_at(&path.join("..")).ok()??;
         let root = repository.root();
-        let staged = tracked(root, &repository.status(path).ok()?, path)?.entry?.version.id;
+        let status = repository.status(path).ok()?;
+        let staged = tracked(root, &status, path)?.entry?.version.id;
+        // Moving a folder changes no time of the files in it.
+        let is_untouched =
+            || self.keeper.world.disk.stat(path).is_ok_and(|meta| status.holds(path, &meta, staged));
+        if !self.session.is_in_a_turn(stat.changed) && !is_untouched() {
+            return Some(false);
+        }
         let removed = || {
             let status = repository.status(root).ok()?;
             let removed = status.tracked(b"").filter(|tracked| tracked.entry.is_none());

@@ -36,6 +36,8 @@ pub fn log_verdict(
         None => (verdict.stopping_targets().take(MAX_TARGETS).map(logged).collect(), Vec::new()),
     };
     targets.extend(let_go().take(MAX_TARGETS).map(logged));
+    // The rest of an ask is much the same each time, and masking it would be a tenth of the hook's work.
+    let headline = answer.notices.first().unwrap_or(&answer.reason).lines().next().unwrap_or_default();
     let caller = call.caller();
     let transcript = match call {
         ToolCall::Shell(call) => call.transcript.as_ref(),
@@ -46,7 +48,7 @@ pub fn log_verdict(
         tool: caller.tool.to_owned(),
         command: mask.head(call.command().text, MAX_COMMAND_CHARS),
         cwd: caller.directory.unwrap_or_default().to_owned(),
-        reason: mask.quoting(call.command().text, answer.notices.first().unwrap_or(&answer.reason)),
+        reason: mask.quoting(call.command().text, headline),
         targets,
         transcript_path: transcript.map(|transcript| transcript.location()),
         tool_use_id: caller.tool_use_id.map(str::to_owned),

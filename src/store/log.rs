@@ -115,6 +115,8 @@ impl Home {
         let path = self.log_folder().join(format!("{:04}-{:02}.jsonl", today.year(), today.month()));
         if !path.exists() {
             file::create_private_folder(&self.log_folder())?;
+            // Files go by whole months, so one can fall due only when a new month starts.
+            self.prune(today);
         }
         let mut log = file::private_options().create(true).read(true).append(true).open(path)?;
         // A full disk leaves half a line, which must not swallow the next one.
@@ -122,10 +124,7 @@ impl Home {
             bytes.insert(0, b'\n');
         }
         // One write in append mode, so that lines stay whole even without the lock.
-        log.write_all(&bytes)?;
-        drop(log);
-        self.prune(today);
-        Ok(())
+        log.write_all(&bytes)
     }
 
     fn prune(&self, today: Date) {

@@ -179,6 +179,17 @@ fn only_the_persons_work_asks() {
 }
 
 #[test]
+fn committed_files_in_a_folder_that_the_agent_moved_are_its_own() {
+    let session = Session::new();
+    session.write("old/a.txt", "committed too\n");
+    session.git(&["add", "old"]);
+    session.git(&["commit", "--quiet", "--message", "more"]);
+    session.event("UserPromptSubmit");
+    session.git(&["mv", "old", "new"]);
+    assert!(notice(&session.bash("git rm -f new/a.txt")).contains("new/a.txt (the agent's own work)"));
+}
+
+#[test]
 fn work_that_goes_unseen_is_named_when_the_turn_ends() {
     let session = Session::new();
     session.event("UserPromptSubmit");

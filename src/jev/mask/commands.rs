@@ -52,8 +52,8 @@ pub fn find(text: &str) -> Vec<&str> {
             secrets.extend(option_values(&Vec::from_iter(options), rest));
         }
         match word {
-            _ if is_among(LOGIN_CALLS, word.rsplit('.').next().unwrap_or(word))
-                && rest.starts_with(['(', '=']) =>
+            _ if rest.starts_with(['(', '='])
+                && is_among(LOGIN_CALLS, word.rsplit('.').next().unwrap_or(word)) =>
             {
                 secrets.extend(last_of_call(rest));
             }
