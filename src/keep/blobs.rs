@@ -144,6 +144,11 @@ impl Packs {
     }
 }
 
+/// Two hooks may add the same contents at once, and Windows will not replace a file that the other has open.
+fn put_unless_held(is_held: impl Fn() -> bool, put: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    if is_held() { Ok(()) } else { put().or_else(|error| if is_held() { Ok(()) } else { Err(error) }) }
+}
+
 /// Adds contents. They may be named in an entry only after `finish`.
 pub struct Writer<'a> {
     held: Blobs<'a>,
@@ -250,10 +255,10 @@ impl<'a> Writer<'a> {
         let hash = Hash::of(bytes);
         let added = if self.packs_small_ones && bytes.len() as u64 <= SMALL {
             self.add_to_pack(hash, bytes)
-        } else if fs::read(self.held.file(hash)).is_ok_and(|held| held == bytes) {
-            Ok(())
         } else {
-            self.held.store.put(&self.held.file(hash), bytes, self.flush)
+            let file = self.held.file(hash);
+            let is_held = || fs::read(&file).is_ok_and(|held| held == bytes);
+            put_unless_held(is_held, || self.held.store.put(&file, bytes, self.flush))
         };
         added.map(|()| hash).map_err(|_| NoCopy::NoRoom)
     }
@@ -312,11 +317,12 @@ impl<'a> Writer<'a> {
     /// A sound copy that is there already stays: it has had time to reach the disk.
     fn place(&self, draft: tempfile::NamedTempFile, hash: Hash) -> io::Result<()> {
         let file = self.held.file(hash);
-        if File::open(&file).and_then(|held| pour(held, io::sink())).is_ok_and(|held| held == hash) {
-            return Ok(());
-        }
-        self.held.store.finish(&draft, self.flush)?;
-        Ok(draft.persist(file).map(drop)?)
+        let is_held =
+            || File::open(&file).and_then(|held| pour(held, io::sink())).is_ok_and(|held| held == hash);
+        put_unless_held(is_held, || {
+            self.held.store.finish(&draft, self.flush)?;
+            Ok(draft.persist(&file).map(drop)?)
+        })
     }
 
     /// Gives the contents that were reported as added, and could not be written after all.

@@ -62,7 +62,7 @@ impl AbsPath {
 
     #[cfg(not(unix))]
     pub fn to_native(&self) -> PathBuf {
-        self.spelled().into()
+        String::from_utf8_lossy(&mark::to_bytes(&self.spelled())).into_owned().into()
     }
 
     /// With `/` between names, on every flavour.
