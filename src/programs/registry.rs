@@ -88,6 +88,16 @@ pub fn reads_raw_arguments(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::effect::Conduct;
+    use crate::programs::conduct::Rule;
+
+    #[test]
+    fn a_program_that_only_looks_is_never_taken_to_make_files() {
+        let only_looks = |row: &&Program| matches!(row.conduct, Rule::Always(Conduct::Looks));
+        for row in TABLES.iter().copied().flatten().filter(only_looks) {
+            assert!(!matches!(row.model, Model::Opaque), "{}", row.names);
+        }
+    }
 
     #[test]
     fn every_name_leads_to_its_own_row() {

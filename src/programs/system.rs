@@ -9,10 +9,10 @@ use super::verbs::{Tool, does, tool};
 use crate::effect::Conduct::{Changes, Destroys, Looks};
 
 pub(super) const ROWS: &[Program] = &[
-    program(READERS).does(Looks),
+    program(READERS).inert(),
     program("base32 column comm expand fmt fold hexdump join nl od paste pr rev strings unexpand")
-        .files(Filters(&filter::VALUED))
-        .does(Looks),
+        .inert()
+        .files(Filters(&filter::VALUED)),
     program("cmp df diff du md5sum ps sha256sum stat type uname wait which").inert(),
     program("jq").inert().files(Filters(&filter::JQ)),
     program("file").inert().does_by(LooksUnless("-C --compile")),

@@ -153,10 +153,6 @@ impl Program {
 
     pub fn run(&self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {
         match self.model {
-            // What only looks makes no files, so `nl f; test -d nowhere && rm x` deletes nothing.
-            Model::Opaque if matches!(self.conduct, Rule::Always(Conduct::Looks)) => {
-                process.unknown_output(name, arguments)
-            }
             Model::Opaque => process.opaque(name, arguments),
             Model::Inert => process.unknown_output(name, arguments),
             Model::Acts(run) | Model::Prints(run) => run(process, arguments),

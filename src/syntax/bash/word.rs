@@ -93,7 +93,9 @@ pub fn next(input: &mut Input, until: Until) -> Parsed<Word> {
         }
         Token::Word | Token::Keyword(_) => {
             input.advance_to(next.start);
-            unquoted(input, until)
+            // zsh may end a word before its first character. A list of such words would never end.
+            let word = unquoted(input, until)?;
+            if input.at() == next.start { mismatch() } else { Ok(word) }
         }
         _ => mismatch(),
     }

@@ -145,7 +145,7 @@ fn mount_table(table: &str) -> Vec<AbsPath> {
 
 /// The prefix keeps Windows from tidying a name again, so that `nul` and `notes.` are the files of those names.
 pub fn native(path: &AbsPath) -> PathBuf {
-    if cfg!(windows) { format!(r"\\?\{}", path.spelled()).into() } else { path.to_native() }
+    if cfg!(windows) { format!(r"\\?\{}", path.to_native().display()).into() } else { path.to_native() }
 }
 
 pub fn kind(file_type: fs::FileType) -> Kind {
