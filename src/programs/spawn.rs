@@ -68,7 +68,13 @@ impl Process<'_> {
             child.context.style = PathStyle::Unix;
             reading = row.files.apply(&mut child, arguments);
         }
-        let exit = match row.filter(|row| !matches!(row.model, Model::Opaque)) {
+        let applies = |row: &&Program| match row.model {
+            Model::Opaque => false,
+            // A script of the project's may share a harmless name: `./sum`, `/tmp/w`.
+            Model::Inert => file_use::is_installed(program),
+            _ => true,
+        };
+        let exit = match row.filter(applies) {
             Some(row) => {
                 let mut child = self.child();
                 child.context.style = PathStyle::Unix;

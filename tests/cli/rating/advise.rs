@@ -81,7 +81,7 @@ fn the_guards_ask_is_only_rated_and_its_deny_is_never_sent() {
     write(&sandbox.project.join("deny"), "work");
     let [decision, reason, notice] = before(&sandbox, "rm deny");
     assert!(
-        decision == "ask" && reason.contains("Deletes") && notice.contains("🔴 red"),
+        decision == "ask" && reason.starts_with("Would delete deny") && notice.contains("🔴 red"),
         "{reason} {notice}"
     );
     assert_eq!(jev.received()[0].body["questions"]["verdict"], Value::Null);
