@@ -91,14 +91,16 @@ pub fn next(input: &mut Input, until: Until) -> Parsed<Word> {
             let span = input.since(next.start);
             Ok(Word { parts: vec![Part { kind, span }], span })
         }
-        Token::Word | Token::Keyword(_) => {
-            input.advance_to(next.start);
-            // zsh may end a word before its first character. A list of such words would never end.
-            let word = unquoted(input, until)?;
-            if input.at() == next.start { mismatch() } else { Ok(word) }
-        }
+        Token::Word | Token::Keyword(_) => starting_at(input, next.start, until),
         _ => mismatch(),
     }
+}
+
+/// A word of at least one character. In zsh `()` ends a word before it starts, and a list of those would never end.
+pub fn starting_at(input: &mut Input, start: usize, until: Until) -> Parsed<Word> {
+    input.advance_to(start);
+    let word = unquoted(input, until)?;
+    if input.at() == start { mismatch() } else { Ok(word) }
 }
 
 /// The next word as it is written. Bash checks names only when it runs the command.

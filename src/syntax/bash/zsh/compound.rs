@@ -54,8 +54,7 @@ pub fn word(input: &mut Input) -> Parsed<Word> {
     if next.token != Token::Open {
         return words::operand(input);
     }
-    input.advance_to(next.start);
-    words::unquoted(input, Until::Blank)
+    words::starting_at(input, next.start, Until::Blank)
 }
 
 /// The words up to the end of a command, which a `}` is too.

@@ -3,6 +3,11 @@ use crate::syntax::bash::{Dialect, parse_as};
 use crate::syntax::grammar::{Grammar, check_spans, seeded_bytes};
 
 #[test]
+fn empty_parentheses_are_no_word() {
+    assert!(parse_as(Dialect::Zsh, "a=(b ())").is_err());
+}
+
+#[test]
 fn short_forms_give_the_trees_of_the_long_ones() {
     let tree =
         |dialect, text| outline(&parse_as(dialect, text).unwrap_or_else(|error| panic!("{text}: {error}")));
