@@ -152,6 +152,10 @@ impl Analysis<'_> {
     /// Code that cannot be read asks, if it hints at a delete.
     pub fn unreadable_code(&self, site: &Site, why: Unreadable, text: &str) {
         self.note(site, Conduct::Unknown);
+        // A part that the glance has not looked up, such as `*rm`, may turn out to hold a delete word.
+        if text.unknown().is_some() {
+            self.needed_world();
+        }
         if self.hints_at_delete(text) {
             self.record(site, EffectKind::Unreadable(why));
         }
