@@ -1,5 +1,5 @@
-//! The advisors. Each is a set of plain functions of its evidence and Jev's answers.
-//! Beside them, its `run.rs` fetches the evidence, calls Jev, and keeps its state and log.
+//! The advisors. Each one's decisions are pure functions of the conversation and of Jev's answers. Its
+//! `run.rs` does the I/O: it reads the conversation, calls Jev, and writes the state and the log.
 
 mod advisors;
 pub mod commands;
@@ -29,12 +29,12 @@ pub struct ModelRequest {
     pub timeout_ms: Option<u128>,
 }
 
-/// What came of a [`ModelRequest`].
+/// The answer to a [`ModelRequest`].
 pub enum ModelReply {
     Answered {
         text: String,
         model: Option<String>,
     },
-    /// With the host's word for why.
+    /// Holds the reason that the host gave.
     Failed(String),
 }

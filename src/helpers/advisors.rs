@@ -63,7 +63,7 @@ impl Advisors {
         self.home.read_state(&self.session, part)
     }
 
-    /// State that cannot be written is advice that is not shown, and no more.
+    /// A failed write is ignored: the worst result is that some advice is not shown.
     pub(super) fn remember(&self, part: &str, value: &impl Serialize) {
         let _ = self.home.write_state(&self.session, part, value);
     }
@@ -78,6 +78,6 @@ impl Advisors {
 }
 
 pub(super) fn from_now(limit: Duration) -> Instant {
-    // A setting may be too large for the clock.
+    // Adding a huge `timeoutMs` to an `Instant` would overflow and panic.
     Instant::now() + limit.min(Duration::from_secs(3600))
 }

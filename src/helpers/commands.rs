@@ -16,20 +16,20 @@ pub struct SlashCommand {
     pub arguments: &'static str,
 }
 
-/// Nothing in a reaction goes to the conversation's model.
+/// The answer to a slash command. The conversation's model sees none of it.
 pub enum Reaction {
     Say(String),
-    /// Replaces what is in the editor, and says so.
+    /// Replaces the text in the user's input box, and tells them so.
     Fill {
         text: String,
         notice: String,
     },
-    /// Run the command again, with this model's reply.
+    /// The host should send this request to a model, and run the command again with the reply.
     Ask(ModelRequest),
 }
 
 impl Advisors {
-    /// Those of the helpers that are on.
+    /// The slash commands of the helpers that are switched on.
     pub fn slash_commands(&self) -> Vec<SlashCommand> {
         let all = [
             (PsstConfig::NAME, PSST, phrases::PSST_PURPOSE, "QUESTION | inject | clear"),

@@ -19,11 +19,13 @@ use crate::store::{Fields, Section};
 
 /// How much of a result Jev sees.
 const JEV_VIEW_CHARS: usize = 2_400;
-/// A rough rule, which errs towards fewer tokens saved.
+/// An estimate. It tends to understate how many tokens are saved.
 const BYTES_PER_TOKEN: u64 = 4;
-/// One candidate is allowed for this many tokens of the window, which is about the smallest that is worth asking about.
+/// By default, Jev is asked about one result for each so many tokens of the window. A result much smaller
+/// than this is not worth asking about.
 const TOKENS_PER_CANDIDATE: u64 = 500;
-/// What is left may fill this share of the room. Any more, and the next compaction would follow at once.
+/// The share of `Span::room` that the conversation may fill after compacting. If it filled more, the host
+/// would compact again almost at once.
 const MOST_LEFT: f64 = 0.7;
 
 pub struct CompactConfig {
@@ -34,7 +36,7 @@ pub struct CompactConfig {
     max_candidates: Option<usize>,
     max_summary_chars: Option<usize>,
     pub timeout: Duration,
-    /// For the second look. The default is the fast tier's.
+    /// The model that checks the results that Jev was unsure of. The default is the fast tier's.
     model: Option<String>,
     effort: Effort,
 }
@@ -60,7 +62,7 @@ impl Section for CompactConfig {
 /// A compaction that the host is about to make.
 pub struct Span {
     pub conversation: Conversation,
-    /// The length of all its texts, including those that are no entry of the conversation.
+    /// The length of all its text, including text that `conversation` has no entry for.
     pub chars: usize,
     /// Its size as the host counts it, with the system text and the tools.
     pub tokens: Option<u64>,
@@ -71,7 +73,7 @@ pub struct Span {
     pub has_media: bool,
 }
 
-/// Why the host's own compaction runs.
+/// Why we leave this compaction to the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fallback {
@@ -89,7 +91,7 @@ struct Candidate<'a> {
     chars: usize,
 }
 
-/// What Jev made of the candidates, by their places in the plan. The rest are kept.
+/// Jev's answers, as indexes into `Plan::candidates`. A candidate that is in neither list is kept whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdicts {
     shorten: Vec<usize>,
@@ -112,7 +114,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Fails at once, so that nothing is sent, if shortening every candidate would not be enough.
+    /// Fails, before anything is sent, if even shortening every candidate would save too little.
     pub fn new(span: &'a Span, config: &'a CompactConfig) -> Result<Self, Fallback> {
         if span.has_instructions {
             return Err(Fallback::Instructions);
@@ -122,7 +124,7 @@ impl<'a> Plan<'a> {
         }
         let calls = span.conversation.entries.iter().rev().filter_map(Entry::call);
         let results = calls.filter_map(|call| Some((call, call.outcome.as_ref()?.text.as_str())));
-        // The work goes on from the last result.
+        // The latest result is skipped, because the agent's next step depends on it.
         let mut candidates: Vec<_> = results
             .skip(1)
             .map(|(call, text)| Candidate { call, text, chars: text.chars().count() })
@@ -138,7 +140,7 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
-    /// Fails if shortening the doubtful ones too would not be enough.
+    /// Sorts the candidates by Jev's answers. Fails if too little would be saved even with the doubtful ones.
     pub fn verdicts(&self, answers: &[&Answers]) -> Result<Verdicts, Fallback> {
         let mut verdicts = Verdicts::default();
         for (place, candidate) in self.candidates.iter().enumerate() {
@@ -156,7 +158,7 @@ impl<'a> Plan<'a> {
         Ok(verdicts)
     }
 
-    /// `replies` answer the requests of the second look, in their order.
+    /// Applies the verdicts. `replies` are the answers to the requests from `second_look`, in the same order.
     pub fn conclude(&self, verdicts: &Verdicts, replies: &[&str]) -> Result<Compacted, Fallback> {
         let agreed = self.agreed(verdicts, replies);
         self.finish(verdicts.shorten.iter().copied().chain(agreed))

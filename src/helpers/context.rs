@@ -17,7 +17,7 @@ use crate::store::{Fields, Section};
 const DEFAULT_MIN_TOKENS: u64 = 250_000;
 const REQUEST_CHARS: usize = 1_000;
 const REPLY_END_CHARS: usize = 1_500;
-/// A conversation that has shrunk below this share of its judged size was compacted.
+/// If a conversation is now below this share of the size at which it was judged, it has been compacted.
 const SHRUNK: f64 = 0.7;
 
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ impl ContextConfig {
     }
 }
 
-/// Half of a small window, so that it gets advice too.
+/// Capped at half the window. Otherwise a window of 200,000 tokens would never reach the default.
 fn default_floor(window: Option<u64>) -> u64 {
     window
         .filter(|window| *window > 0)
@@ -64,7 +64,7 @@ fn default_floor(window: Option<u64>) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Judgment {
     pub phase: Phase,
-    /// A whole stage is closed, so the next can start from nothing.
+    /// A whole stage of the work is finished, so the next can start in an empty conversation.
     pub clear: bool,
 }
 
@@ -95,7 +95,7 @@ impl Judgment {
     }
 }
 
-/// What the end of a turn leaves for the displays.
+/// What is saved when a turn ends, for the mod or the status line to show later.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Saved {
@@ -107,7 +107,7 @@ pub struct Saved {
 }
 
 impl Saved {
-    /// The judgment, unless a request or a compaction has overtaken it.
+    /// The judgment, unless a new request or a compaction has made it out of date.
     pub fn judgment_now(
         &self,
         size: u64,

@@ -1,4 +1,5 @@
-//! Lifting an ask. Code checks every fact about a target; Jev judges only what it is for.
+//! Lifting an ask: letting a delete pass because Jev finds that its targets are throwaways. Code checks the
+//! facts, such as who made a file. Jev judges only what the file was for.
 
 mod contents;
 mod made;
@@ -34,7 +35,7 @@ pub struct Candidate<'h> {
 }
 
 pub enum Ground<'h> {
-    /// With the call that made it, and the last two that named it.
+    /// Holds the call that made it, and the last two calls that named it.
     SessionMade(Vec<&'h Call>),
     IgnoredFolder,
 }
@@ -49,7 +50,8 @@ impl Ground<'_> {
     }
 }
 
-/// `None` if a fact is against it, or cannot be established. The history is read only if it could matter.
+/// `None` if the target does not qualify, or if that cannot be established. `history` reads the transcript,
+/// so it is called only when the answer depends on it.
 pub fn candidate<'h>(
     world: &World,
     path: &AbsPath,
@@ -120,7 +122,7 @@ pub fn probability(answers: &Answers) -> Option<f64> {
     answers.yes("ok")
 }
 
-/// A target as the person is told of it. It has no probability if Jev did not answer.
+/// A target as it is shown to the user. It has no probability if Jev did not answer.
 pub struct Judged<'a> {
     pub shown: String,
     pub ground: &'a Ground<'a>,
@@ -140,7 +142,7 @@ pub fn notice(targets: &[Judged], lang: Lang) -> String {
     phrases::LIFTED.fill(lang, &[&named.join(", ")])
 }
 
-/// What is added to an ask that Jev did not lift: its lowest answer.
+/// The text added to an ask that Jev did not lift. It gives the lowest of Jev's probabilities.
 pub fn doubt(targets: &[Judged], lang: Lang) -> Option<String> {
     let answered = targets.iter().filter_map(|target| Some((target, target.probability?)));
     let (target, lowest) = answered.min_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -1,4 +1,4 @@
-//! The advisors' part of the catalogue: everything that they say to a person, in each language.
+//! Everything that the advisors say to the user, in each language.
 
 use crate::guard::wording::Phrase;
 

@@ -42,7 +42,8 @@ struct Aside {
 pub struct Asides(Vec<Aside>);
 
 impl Asides {
-    /// The oldest make room. One that is too long by itself loses the middle of its texts.
+    /// Drops the oldest questions to stay within the limits. If the new question and answer are too long by
+    /// themselves, their middles are cut out.
     pub fn add(&mut self, question: &str, answer: &str, config: &PsstConfig) {
         let limit = config.max_history_chars;
         let question = excerpt::ends(question, limit / 4, limit / 4);
@@ -58,7 +59,7 @@ impl Asides {
         self.0.drain(..self.0.len() - kept);
     }
 
-    /// What the router classifies: the side questions alone, ending in this one.
+    /// The conversation that Jev sees to choose a model: only the side questions, ending with this one.
     pub fn conversation(&self, question: &str) -> Conversation {
         let asked =
             |text: &str| Entry::Request(Request { text: text.into(), sender: Sender::Person, at: None });

@@ -15,7 +15,7 @@ impl Section for ReceiptConfig {
     }
 }
 
-/// `compaction` names the models that `compact` has asked. `None` for a turn in which no model was asked.
+/// `compaction` names the models that `compact` has called. Returns `None` if the turn called no model.
 pub fn receipt(turn: Turn, routes: &[Decision], compaction: &[String], lang: Lang) -> Option<String> {
     let models = turn.entries.iter().filter_map(Entry::reply).map(|reply| {
         let model = reply.model.as_deref().unwrap_or("?");

@@ -1,5 +1,5 @@
-//! Running the analyzer over a call that has already run. Its effects are on the disk by now, so the disk is
-//! shown as the call would have found it, as far as the question at hand needs.
+//! Analyses a call that has already run. The disk has changed since: after `touch out.txt` the file exists,
+//! so the call would no longer seem to create it. [`Past`] hides such changes from the analysis.
 
 use std::io;
 use std::rc::Rc;
@@ -12,12 +12,12 @@ use crate::world::World;
 use crate::world::disk::{self, Access, Children, Disk, Kind, Meta};
 use crate::world::path::AbsPath;
 
-/// How the disk of then differs from the disk of now.
+/// How the disk differed from today's when the call ran.
 #[derive(Clone, Default)]
 pub struct Past {
     /// Neither this nor anything in it existed yet.
     pub unmade: Option<AbsPath>,
-    /// Any other path that is missing now was a file, as the source of a move was.
+    /// Treats any other missing path as a file. After `mv a b`, `a` is gone, and the move would seem to fail.
     pub missing_were_files: bool,
 }
 

@@ -27,14 +27,14 @@ pub struct Route {
     pub effort: Option<Effort>,
 }
 
-/// How a step came by its route.
+/// Why a step got its route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Note {
     Confident,
-    /// The complexity was unsure, but one level had most of the probability.
+    /// Jev was unsure of the complexity, but one level had most of the probability.
     Majority,
-    /// The complexity was unsure, so the middle tier was taken.
+    /// Jev was unsure of the complexity, so the middle tier was taken.
     DefaultTier,
     UnsureRole,
     CachePenalty,
@@ -67,7 +67,7 @@ pub struct Trail {
     step: Option<(String, u32)>,
     /// Jev has timed out in this request. It is not asked again, or each step would wait as long.
     pub jev_is_slow: bool,
-    /// As of the latest step.
+    /// The conversation's size and the host's own model, as of the latest step.
     #[serde(default)]
     pub load: Load,
 }
@@ -77,7 +77,7 @@ impl Trail {
         self.decisions.last().map_or(self.earlier.as_ref(), |decision| decision.route.as_ref())
     }
 
-    /// Moves on to a step, and says whether to classify it. A retry keeps its route.
+    /// Starts a step, and returns whether to ask Jev about it. A retry of the same step keeps its route.
     pub fn begin(&mut self, turn: &str, index: u32, mode: Mode) -> bool {
         let step = Some((turn.to_owned(), index));
         let is_retry = self.step == step;
@@ -111,7 +111,7 @@ impl Trail {
         self.record(decision)
     }
 
-    /// The decision, unless the size of the conversation speaks against it.
+    /// Returns `wanted`, unless the conversation is too large for that model, or for a switch to be worth it.
     fn weighed(&self, wanted: Decision, config: &RouteConfig) -> Decision {
         let current = self.current().filter(|route| self.load.fits(route, config));
         let note = if !self.load.is_worth_moving(current, wanted.route.as_ref(), config) {
@@ -124,7 +124,8 @@ impl Trail {
         Decision { route: current.cloned(), note }
     }
 
-    /// A step that is not classified keeps its route, but the conversation may have outgrown it.
+    /// For a step that Jev is not asked about: falls back to the host's own model if the conversation no
+    /// longer fits the routed one.
     pub fn leave_if_outgrown(&mut self, config: &RouteConfig) {
         if self.current().is_some_and(|route| !self.load.fits(route, config)) {
             self.record(Decision { route: None, note: Note::DoesNotFit });
@@ -158,7 +159,7 @@ impl Trail {
 struct Proposal {
     route: Route,
     note: Note,
-    /// Sure enough to give up the prompt cache in the middle of a request.
+    /// Jev is confident enough to justify losing the prompt cache in the middle of a request.
     is_worth_the_cache: bool,
 }
 
@@ -170,7 +171,7 @@ fn propose(answers: &Answers, config: &RouteConfig) -> Option<Proposal> {
     let (tier, note) =
         complexity.and_then(|score| tier(score, config)).unwrap_or((Tier::Medium, Note::DefaultTier));
 
-    // The sum of two settings may be a hair above the figure that the user had in mind.
+    // In floating point, 0.1 + 0.2 is just over 0.3, and a confidence of exactly 0.3 should be enough.
     let needed = (config.min_confidence + config.cache_penalty).min(1.0) - 1e-9;
     let is_sure = complexity.is_some_and(|score| score.confidence.min(role.confidence) >= needed);
     Some(Proposal {

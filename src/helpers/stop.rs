@@ -13,7 +13,7 @@ use crate::session::{Conversation, Transcript};
 
 const REPLY_WAIT: Duration = Duration::from_secs(3);
 const REPLY_POLL: Duration = Duration::from_millis(100);
-/// How far back to look for the last requests, and for the start of a turn that is needed whole.
+/// How much of the transcript's end to read: for the last few requests, and for a whole turn.
 const RECENT_BYTES: u64 = 8 << 20;
 const TURN_BYTES: u64 = 32 << 20;
 
@@ -76,7 +76,7 @@ impl Advisors {
             (None, false) => return Vec::new(),
         };
         let (turn, deadline) = (reading.conversation.turns().next(), from_now(JEV_LIMIT));
-        // Side by side, because there is no time to wait for Jev twice.
+        // In parallel, because the hook's deadline leaves no time to wait for Jev twice.
         thread::scope(|scope| {
             let advice = scope.spawn(|| self.judge_context(context.as_ref()?, stop, &reading, deadline));
             let receipt = receipt.and(turn).and_then(|turn| {

@@ -30,7 +30,7 @@ struct Description {
     links: serde_json::Map<String, serde_json::Value>,
 }
 
-/// The machine of the cases. Tests may add to its disk and its variables.
+/// The in-memory machine on which cases are judged. Tests may add files and variables to it.
 #[derive(Clone)]
 pub struct Machine {
     flavor: Flavor,
@@ -38,12 +38,12 @@ pub struct Machine {
     pub disk: MemoryDisk,
     pub variables: Vec<(&'static str, String)>,
     pub directory: Option<String>,
-    /// With `recoverable` and `sessionMade` off, so that every real file asks and the analysis is what is tested.
+    /// `recoverable` and `sessionMade` are off, so every real file asks and only the analysis is tested.
     pub config: RmConfig,
     pub agents_work: Vec<AbsPath>,
     /// Forestall's own settings and copies.
     pub guarded: Vec<AbsPath>,
-    /// Why every copy fails.
+    /// If set, every copy fails for this reason.
     pub no_copy: Option<NoCopy>,
     pub lang: Lang,
 }
@@ -171,7 +171,8 @@ impl Machine {
         environment
     }
 
-    /// The full analysis, checked against the glance.
+    /// Runs the full analysis. Also asserts that the quick pass, which reads no disk, would not have let
+    /// through a command that needs a question or a copy.
     pub fn judge(&self, shell: Shell, text: &str) -> Verdict {
         let command = Command { shell, text };
         let analyse = || {
@@ -213,7 +214,7 @@ struct Case {
     defaults: bool,
 }
 
-/// The files that a real shell lost, and that no target holds which the person hears of or gets a copy of.
+/// The files that a real shell destroyed, but that the guard neither asks about nor copies.
 fn unaccounted<'c>(case: &'c Case, verdict: &Verdict) -> Vec<&'c String> {
     let is_covered = |file: &&String| {
         let file = AbsPath::parse(file, Flavor::Posix).unwrap();
@@ -227,7 +228,8 @@ fn unaccounted<'c>(case: &'c Case, verdict: &Verdict) -> Vec<&'c String> {
     };
     let is_moot =
         verdict.decision == Decision::Deny || verdict.has_unknown_targets() || verdict.may_lose_unseen;
-    // The lists name what left the work tree, also where git itself took it into a stash or has it committed.
+    // `loses` lists every file that left the work tree. That includes files that are still safe in git, as
+    // after `git stash` or `git rm` of a committed file.
     let is_with_git = |file: &str| {
         let is = |name: &String| file.ends_with(&format!("project/{name}"));
         let is_committed = DESCRIPTION.committed.iter().any(is) && !DESCRIPTION.modified.iter().any(is);

@@ -1,5 +1,5 @@
-//! A join is an upper bound: it allows all that either side does. Each type that has one is checked here, or beside
-//! its evaluator.
+//! Property tests for joins. A join merges the states of two branches, as after an `if`, and must allow
+//! everything that either branch allows. Each type that has one is checked here, or beside its evaluator.
 
 use std::rc::Rc;
 
@@ -19,14 +19,15 @@ use crate::world::spelling::PathStyle;
 pub const NAMES: [&str; 3] = ["a", "b", "c"];
 
 pub trait Abstract: Join + Clone {
-    /// Takes one step, which `roll` picks.
+    /// Makes one change to the state, chosen by the random number `roll`.
     fn step(&mut self, roll: u8);
 
-    /// Does it allow all that `other` does?
+    /// Whether this state allows everything that `other` allows.
     fn covers(&self, other: &Self) -> bool;
 }
 
-/// Two ways share a past, part, and are joined. Each of the three stretches has joins of its own.
+/// Takes random steps from `start`, splits into two branches that take more, and checks that their join
+/// covers both. Some of the steps are themselves joins with earlier states.
 pub fn check_upper_bound<T: Abstract>(start: &T) {
     let walk = |from: &T, rolls: &[(u8, u8)]| {
         let mut past = vec![from.clone()];
@@ -53,7 +54,7 @@ pub fn check_upper_bound<T: Abstract>(start: &T) {
     outcome.unwrap();
 }
 
-/// One of `choices`, and what is left of the roll.
+/// Picks one of `choices` by `roll`, and returns the unused part of `roll` for the next pick.
 pub fn pick<T: Clone>(choices: &[T], roll: u8) -> (T, u8) {
     (choices[usize::from(roll) % choices.len()].clone(), roll / choices.len() as u8)
 }
@@ -163,7 +164,7 @@ impl Abstract for Variables {
     }
 }
 
-/// The journal of git's steps has its own test.
+/// The record of git commands in `Changes` is left out here, because it has its own test.
 impl Abstract for Changes {
     fn step(&mut self, roll: u8) {
         let (name, roll) = pick(&NAMES, roll);
@@ -191,7 +192,8 @@ impl Abstract for Changes {
         NAMES.iter().all(|name| at(theirs, name).iter().all(|possibility| at(ours, name).contains(possibility)))
             && ours.disturbed >= theirs.disturbed
             && theirs.hard_linked.is_subset(&ours.hard_linked)
-            // A backup is a certainty, so the side with fewer allows more.
+            // A backup is recorded only if it is certain to exist, so the state with fewer backups allows
+            // more.
             && ours.backups.keys().all(|path| theirs.backups.contains_key(path))
     }
 }

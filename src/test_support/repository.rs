@@ -1,4 +1,4 @@
-//! Throwaway repositories made by real git, which is the oracle for everything read from them.
+//! Throwaway repositories made by real git. Tests compare what we read from them with what git says.
 
 use std::fs;
 use std::path::PathBuf;

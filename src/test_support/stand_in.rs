@@ -1,4 +1,5 @@
-//! A scripted Jev on loopback, for tests. It uses only `std` and `serde_json`, so tests of the binary share it.
+//! A scripted Jev server on loopback. It uses only `std` and `serde_json`, so that the command-line tests can
+//! include it too.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -59,7 +60,7 @@ pub struct StandIn {
 }
 
 impl StandIn {
-    /// The script is given each request, and how many came before it.
+    /// `script` is called with each request and the number of requests before it.
     pub fn scripted(script: impl Fn(&Received, usize) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self {

@@ -1,4 +1,5 @@
-//! What Jev is asked about each large result, and the wider second look that a model takes at the doubtful ones.
+//! The questions about each large result. Jev is asked first. The results that it is unsure of get a "second
+//! look" from one of the host's models, which sees more of their text.
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -18,10 +19,11 @@ const ARGUMENT_CHARS: usize = 200;
 
 /// How much of a result the second look sees.
 const WIDE_VIEW_CHARS: usize = 12_000;
-/// The second look is made in batches, side by side. Each fits the smallest model, and is answered in a few seconds.
+/// The second look runs as parallel batches of at most this size. Such a batch fits the smallest model, and
+/// is answered in a few seconds.
 const BATCH_BYTES: usize = 200_000;
 const BATCH_RESULTS: usize = 100;
-/// One batch is allowed for this many tokens of the window, which lets them cover a full one.
+/// One batch is allowed for each so many tokens of the window, which is enough to cover a full window.
 const TOKENS_PER_BATCH: u64 = 32_000;
 const SECOND_LOOK_TOKENS: u32 = 4_096;
 const SECOND_LOOK: &str = "A coding assistant's conversation is being compacted. You get JSON with the user's latest \
@@ -35,7 +37,8 @@ pub fn label(place: usize) -> String {
 }
 
 impl Plan<'_> {
-    /// `fits` says whether Jev would see a query whole. One that was cut on its way could be judged on a part.
+    /// `fits` says whether a query is small enough to send uncut. The client shortens a larger one, and Jev
+    /// would then judge a result by less of it than we assume.
     pub fn queries(&self, mask: &Mask, fits: impl Fn(&Query) -> bool) -> Vec<Query> {
         let context = self.context(mask);
         let results: Vec<_> = self
@@ -54,7 +57,7 @@ impl Plan<'_> {
             let largest = (1..=RESULTS_PER_QUERY)
                 .rev()
                 .find_map(|count| Some((count, rest.get(..count).map(query).filter(&fits)?)));
-            // One that fits in no query gets no answer, and so is doubtful.
+            // A result too large for any query is skipped. With no answer, it counts as doubtful.
             rest = rest.get(largest.as_ref().map_or(1, |(count, _)| *count)..).unwrap_or_default();
             queries.extend(largest.map(|(_, query)| query));
         }
@@ -76,7 +79,8 @@ impl Plan<'_> {
         self.batches(verdicts).into_iter().map(request).collect()
     }
 
-    /// The doubtful results that the model would shorten. A reply counts only for the results of its own batch.
+    /// The doubtful results that the model would shorten. A reply counts only for the results of its own
+    /// batch.
     pub(super) fn agreed(&self, verdicts: &Verdicts, replies: &[&str]) -> Vec<usize> {
         let named = |(batch, reply): (Vec<usize>, &&str)| {
             let labels = labels_in(reply);
@@ -146,7 +150,7 @@ fn question(label: &str) -> Question {
     Question::choice(instructions, options)
 }
 
-/// A reply that cannot be read names nothing.
+/// The labels of the results that a reply would shorten. Empty if the reply cannot be parsed.
 fn labels_in(reply: &str) -> Vec<String> {
     #[derive(Default, Deserialize)]
     struct Reply {

@@ -13,7 +13,7 @@ use crate::helpers::{ModelReply, ModelRequest, phrases};
 use crate::jev::Exchange;
 use crate::store::Section;
 
-/// The models that have been asked since the last receipt.
+/// The part of the session's state that lists the models called since the last receipt.
 const CALLS: &str = CompactConfig::NAME;
 /// A full window makes hundreds of queries, and Jev limits how many it takes in a second.
 const QUERIES_AT_ONCE: usize = 16;
@@ -21,7 +21,7 @@ const QUERIES_AT_ONCE: usize = 16;
 pub enum Compaction {
     /// The new text of each shortened result by its call's id, and what to tell the person.
     Done { shortened: BTreeMap<String, String>, notice: String },
-    /// Ask again, with these verdicts and the replies to these requests.
+    /// The host should send these requests, and call `compact` again with the replies and these verdicts.
     SecondLook(Vec<ModelRequest>, Verdicts),
 }
 
@@ -53,7 +53,8 @@ impl Advisors {
             .ok()
     }
 
-    /// A result that Jev does not answer for in time is in doubt, so a few failures do not cost the whole compaction.
+    /// A result that Jev does not answer for in time counts as doubtful, so a few failed queries do not end
+    /// the whole compaction.
     fn ask_about_results(&self, plan: &Plan, config: &CompactConfig) -> Result<Verdicts, Fallback> {
         let jev = self.jev().map_err(|_| Fallback::NoJev)?;
         let deadline = from_now(config.timeout);
@@ -103,7 +104,8 @@ impl Advisors {
         Ok(Compaction::Done { shortened: compacted.shortened, notice })
     }
 
-    /// These calls are in no transcript, and are spent even if the host compacts after all.
+    /// Records the calls for `receipt`. The transcript does not show them, and they cost money even if the
+    /// host ends up compacting by itself.
     fn note_calls(&self, replies: &[ModelReply], asked: &str) {
         if self.config.is_on(ReceiptConfig::NAME) {
             let mut calls: Vec<String> = self.recall(CALLS).unwrap_or_default();

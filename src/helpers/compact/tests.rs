@@ -11,7 +11,7 @@ fn config(section: Value) -> CompactConfig {
     Config::of(json!({"compact": section})).section()
 }
 
-/// Results of these lengths, each with its length as its id, then a last one.
+/// A conversation with a result of each of these lengths, whose id is its length, and one more at the end.
 fn span(lengths: &[usize]) -> Span {
     let result = |length: &usize| {
         let Entry::Call(call) =

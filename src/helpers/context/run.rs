@@ -12,7 +12,7 @@ use crate::helpers::stop::{Reading, Stop};
 use crate::jev;
 use crate::store::{Display, Section};
 
-/// The judgment is the session's main state file.
+/// Empty, because the judgment is saved in the session's main state file, not in a named part.
 const PART: &str = "";
 const LOGGED_REQUEST_CHARS: usize = 80;
 
@@ -29,7 +29,7 @@ enum Reason {
 }
 
 impl Advisors {
-    /// Saves a judgment, and returns the advice if its display is a message.
+    /// Judges the conversation and saves the result. Returns the advice only if `display` is `message`.
     pub(in crate::helpers) fn judge_context(
         &self,
         config: &ContextConfig,
@@ -37,7 +37,7 @@ impl Advisors {
         reading: &Reading,
         deadline: Instant,
     ) -> Option<String> {
-        // Taken before Jev is asked, so that a request sent in the meantime overtakes the judgment.
+        // Read before Jev is asked, so that a request sent while we wait makes the judgment out of date.
         let at = Timestamp::now().as_millisecond();
         let size = reading.conversation.size;
         let (outcome, jev) = self.ask_about_context(config, stop, reading, deadline);
@@ -108,7 +108,8 @@ impl Advisors {
         Some(context::line(gauge, judgment, &config, self.config.lang()))
     }
 
-    /// `report` reads the reason to see that advice to clear was taken.
+    /// Removes the session's state. `reason` is logged, so that `report` can tell whether the user ran
+    /// `/clear`.
     pub fn at_session_end(&self, reason: &str) {
         self.home.end_session(&self.session);
         if self.config.is_on(ContextConfig::NAME) {

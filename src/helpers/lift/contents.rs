@@ -1,4 +1,4 @@
-//! A bounded look inside a folder.
+//! Lists what a folder holds, up to a limit.
 
 use std::collections::VecDeque;
 

@@ -12,9 +12,9 @@ use crate::session::{Action, Call, Ending, History};
 use crate::world::World;
 use crate::world::path::AbsPath;
 
-/// File systems keep coarser time than the host does.
+/// File systems round their times, so a new file can look older than the call that made it.
 const CLOCK_SLACK_MS: i64 = 2_000;
-/// How many of the folders above a path one command is taken to have made along with it.
+/// How many parent folders one command may have created along with a path, as `mkdir -p a/b/c` does.
 const MAX_NEW_PARENTS: usize = 3;
 
 /// The call that made `path`, then the last two others that named it. `inside` is all that is in it.
@@ -30,7 +30,8 @@ pub fn calls_that_made<'h>(
         return None;
     }
     let calls: Vec<_> = history.calls.iter().filter(|call| call.ran()).collect();
-    // A loop or a variable can make a file without spelling its name.
+    // `for i in 1 2; do touch out$i; done` makes `out1` without naming it. So the call that was running when
+    // the file was created is checked too.
     let running_at_birth = calls.iter().rposition(|call| call.at.is_some_and(|at| at <= born));
 
     let mut naming: Vec<&Call> = Vec::new();
@@ -45,7 +46,7 @@ pub fn calls_that_made<'h>(
         if naming.is_empty() && target.was_made_by(call) {
             naming.push(call);
         } else if is_named && !holds_a_delete(call) {
-            // If nothing has made it yet, it was there already.
+            // A call names the path before any call has made it, so it was there already.
             naming.first()?;
             naming.push(call);
         }
@@ -83,7 +84,8 @@ impl Target<'_> {
         path.folded(self.world.flavor()).is_within(&self.path.folded(self.world.flavor()))
     }
 
-    /// A command names it if its last name is one of the command's words. That errs towards "it was there".
+    /// A command counts as naming the path if the file name is one of its words, in any folder. A false match
+    /// is safe: the file then seems older than the session, and the ask stays.
     fn is_named_by(&self, call: &Call) -> bool {
         match &call.action {
             Action::Change(file) | Action::Read(file) => {
@@ -123,7 +125,8 @@ impl Target<'_> {
         creation.is_some_and(|creation| !self.appends(call, &creation))
     }
 
-    /// `>>` makes a file that is missing, but whoever writes it expects one to be there.
+    /// `echo x >> notes.txt` creates a missing file, but it usually adds to one that exists. So it is no
+    /// proof that the session made the file.
     fn appends(&self, call: &Call, step: &Effect) -> bool {
         let effects = replay::effects(self.world, call, Past::default()).unwrap_or_default();
         effects.iter().any(|effect| {
@@ -132,7 +135,8 @@ impl Target<'_> {
         })
     }
 
-    /// A move across volumes gives an old file a new birth time. A command that cannot be read may hold one.
+    /// `mv /mnt/usb/thesis.pdf .` gives an old file a new birth time, because it crosses volumes. A command
+    /// that cannot be analysed may hold such a move too.
     fn may_have_been_moved_into_by(&self, call: &Call) -> bool {
         let Some(as_it_is) =
             replay::effects(self.world, call, Past { unmade: None, missing_were_files: true })
@@ -144,7 +148,8 @@ impl Target<'_> {
         effects.any(|effect| matches!(&effect.kind, EffectKind::Move { to, .. } if arrives(to)))
     }
 
-    /// The call's effects if the path was missing, then if each new folder above it was missing too.
+    /// Analyses the call as if the path did not exist yet, and again for each new folder above it as if that
+    /// did not exist either.
     fn replays(&self, call: &Call, missing_were_files: bool) -> impl Iterator<Item = Vec<Effect>> {
         let new = self
             .path

@@ -12,12 +12,13 @@ use crate::session::{Answer, ShellCall};
 use crate::store::log::LoggedTarget;
 use crate::world::World;
 
-/// Counted from the start of the analysis, and inside the hook's own deadline.
+/// Deadlines for reading the transcript and for Jev's answer. They count from the start of the analysis, and
+/// end before the hook's own deadline.
 const HISTORY_BY: Duration = Duration::from_secs(5);
 const JEV_BY: Duration = Duration::from_secs(11);
 const SHORTEST_JEV_CALL: Duration = Duration::from_secs(1);
 
-/// What came of trying to lift an ask whose facts allowed it.
+/// The result of asking Jev about targets that qualified.
 pub struct Attempt {
     pub answer: Answer,
     pub targets: Vec<LoggedTarget>,
@@ -27,7 +28,8 @@ pub struct Attempt {
 impl Advisors {
     pub fn lift(&self, call: &ShellCall, verdict: &Verdict, world: &World) -> Option<Attempt> {
         let rm = &self.config.rm;
-        // A verdict in one of two possible shells does not list all that the other would delete.
+        // If the host did not name the shell, this verdict covers only one reading of the command. The other
+        // may delete files that Jev would not be asked about.
         let targets = liftable(verdict).filter(|_| call.other_shell.is_none())?;
         if !rm.jev || targets.len() > MAX_TARGETS || self.key().is_none() {
             return None;
@@ -56,7 +58,7 @@ impl Advisors {
             let notice = wording.with_undo(&lift::notice(&judged, lang), verdict.entry?);
             Answer { notices: vec![notice], ..Answer::default() }
         } else {
-            // Jev's doubt belongs to the first line, which names the targets.
+            // Jev's probability goes at the end of the first line, which names the targets.
             let doubt = lift::doubt(&judged, lang).unwrap_or_default();
             let reason = verdict.reason.replacen('\n', &(doubt + "\n"), 1);
             Answer { decision: Decision::Ask, reason, notices: Vec::new() }
@@ -83,7 +85,7 @@ impl Advisors {
     }
 }
 
-/// The targets of an ask that is about nothing but plain deletes of real, local paths, each with its copy.
+/// The targets that ask, if all of them are plain deletes of real, local paths that have been copied.
 fn liftable(verdict: &Verdict) -> Option<Vec<&Target>> {
     let is_plain = |target: &Target| {
         target.class == Class::Real

@@ -1,13 +1,14 @@
-//! What the size of a conversation allows: which models can hold it, and which switches pay.
+//! Which models a conversation fits in, and whether switching to one is worth the cost.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Route, RouteConfig, Tier};
 
-/// Every model holds this much.
+/// The context window that every model has at least, in tokens.
 const SMALL_WINDOW: u64 = 200_000;
 const LARGE_WINDOW: u64 = 1_000_000;
-/// Words that mark a model with the large window. The alias `haiku` is left out: on some providers it is an older model.
+/// A model whose name holds one of these has the large window. The alias `haiku` is left out, because on some
+/// providers it means an older model.
 const LARGE: [&str; 7] = ["[1m]", "haiku-5", "sonnet-5", "opus-4-7", "opus-4-8", "opus-5", "fable"];
 /// Room for the results that came after the last reply, and for the next reply.
 const HEADROOM: u64 = 32_000;
@@ -18,7 +19,7 @@ const FAMILIES: [&str; 4] = ["haiku", "sonnet", "opus", "fable"];
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Load {
-    /// What the host would use. The host sees to it that the conversation fits this one.
+    /// The model that the host would use without routing. The host makes sure that the conversation fits it.
     pub own_model: String,
     pub tokens: u64,
 }
@@ -28,9 +29,9 @@ impl Load {
         route.model == self.own_model || self.tokens.saturating_add(HEADROOM) <= window(&route.model, config)
     }
 
-    /// A switch has the whole conversation read again with no cache, and so has the switch back. Past
-    /// `maxSwitchTokens` that costs more than a cheaper model saves, and only a stronger one is worth it.
-    /// `None` is the host's own model.
+    /// After a switch, the new model reads the whole conversation without the cache, and the same happens on
+    /// the way back. Past `maxSwitchTokens` that costs more than a cheaper model saves, so only a switch to a
+    /// stronger one is made. `None` means the host's own model.
     pub(super) fn is_worth_moving(
         &self,
         from: Option<&Route>,
@@ -45,7 +46,7 @@ impl Load {
     }
 }
 
-/// A full id such as `claude-opus-5-6` has its alias as one of its words.
+/// The alias `opus` matches the full id `claude-opus-5-6`.
 pub(super) fn is_same_model(current: &str, wanted: &str) -> bool {
     current == wanted || current.split(['-', '[']).any(|word| word == wanted)
 }
@@ -55,7 +56,8 @@ fn window(model: &str, config: &RouteConfig) -> u64 {
     config.windows.get(model).copied().unwrap_or(if is_large { LARGE_WINDOW } else { SMALL_WINDOW })
 }
 
-/// A rank: by the model's family, or else by the tier that it serves. A model that nothing places counts as strong.
+/// Ranks models from cheap to dear: by family, or else by the tier that the model is configured for. An
+/// unknown model ranks as strong.
 fn price(model: &str, tier: Option<Tier>, config: &RouteConfig) -> usize {
     let tier = tier.or_else(|| Tier::ALL.into_iter().rfind(|tier| is_same_model(model, config.model(*tier))));
     FAMILIES.iter().position(|family| model.contains(family)).unwrap_or(tier.unwrap_or(Tier::Strong) as usize)

@@ -9,7 +9,7 @@ use super::Route;
 use crate::store::{Fields, Section};
 
 pub const VERIFICATION: &str = "verification";
-/// Jev's way out when no role fits. It cannot be a role's name.
+/// What Jev answers when no role fits. No role may have this name.
 pub const NO_ROLE: &str = "none";
 const DEFAULT_ROLE: &str = "implementation";
 
@@ -72,9 +72,9 @@ impl Effort {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// Each request to the model is classified.
+    /// Jev is asked before every call to the model.
     Step,
-    /// Only the first after each of the person's requests is.
+    /// Jev is asked only before the first call of each user request.
     Request,
 }
 
@@ -149,7 +149,7 @@ fn read_tiers(fields: &mut Fields<'_>) -> [Setting; 3] {
     Tier::ALL.map(|tier| fields.object(tier.name(), read))
 }
 
-/// The built-in roles, then the user's own. Jev has only the name of one that has no description.
+/// The built-in roles, then the user's own. If a role has no description, Jev sees only its name.
 fn read_roles(fields: &mut Fields<'_>) -> Vec<Role> {
     let keys = fields.keys();
     let own = keys.iter().filter(|key| *key != NO_ROLE && ROLES.iter().all(|(name, _)| name != key));

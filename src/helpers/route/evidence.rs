@@ -25,7 +25,7 @@ const LEVELS: &[&str] = &[
     "Complex: it takes deep knowledge or careful judgment, or it is ambiguous, or a slip would be costly.",
 ];
 
-/// `None` if nobody has asked for anything.
+/// `None` if the conversation has no request from the user yet.
 pub fn query(
     conversation: &Conversation,
     current_role: Option<&str>,

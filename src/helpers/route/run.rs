@@ -18,7 +18,8 @@ pub struct Step {
 }
 
 pub enum Routing {
-    /// Ask again, with the conversation. It is large, so it is fetched only for a step that is classified.
+    /// The host should call again with the conversation. That is large, so it is fetched only when Jev will
+    /// be asked.
     NeedsConversation,
     /// `None` leaves the step to the host's own model.
     Decided(Option<Route>),
@@ -54,12 +55,14 @@ impl Advisors {
         self.follow(&trail)
     }
 
-    /// A route that cannot be saved is not taken: its failure could not be told from the next one's.
+    /// Saves the route and returns it. A route that cannot be saved is not used: if its model then failed,
+    /// `reroute_step` would not know which model to avoid.
     fn follow(&self, trail: &Trail) -> Option<Route> {
         self.home.write_state(&self.session, PART, trail).ok().and(trail.current().cloned())
     }
 
-    /// The route for a conversation of its own, whether or not `route` is on. It changes no state.
+    /// Chooses a route for a separate conversation, such as a side question, even if `route` is off. It
+    /// changes no state.
     pub(in crate::helpers) fn route_alone(
         &self,
         helper: &str,

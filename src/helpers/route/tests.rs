@@ -33,7 +33,8 @@ impl Router {
         }
     }
 
-    /// The next step of a turn, and how it is shown.
+    /// Routes the next step of a turn with these answers from Jev, and returns the line that the user would
+    /// see.
     fn answered(&mut self, turn: &str, answers: Option<Value>) -> String {
         self.steps += 1;
         assert!(self.trail.begin(turn, self.steps, self.config.mode));
