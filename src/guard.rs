@@ -46,11 +46,15 @@ pub struct Command<'a> {
     pub text: &'a str,
 }
 
-/// `true` if the command can be seen to lose nothing, without the disk, git or the config.
+/// What the command may do, as far as that shows without the disk, git or the config. `None` if it is too long.
+pub fn glance(command: Command, environment: &Environment) -> Option<Findings> {
+    (command.text.len() <= MAX_GLANCE_BYTES)
+        .then(|| eval::evaluate(Analysis::glance(environment, has_delete_word), command.shell, command.text))
+}
+
+/// `true` if a glance shows that the command loses nothing.
 pub fn is_plainly_harmless(command: Command, environment: &Environment) -> bool {
-    command.text.len() <= MAX_GLANCE_BYTES
-        && eval::evaluate(Analysis::glance(environment, has_delete_word), command.shell, command.text)
-            .is_conclusive()
+    glance(command, environment).is_some_and(|findings| findings.is_conclusive())
 }
 
 /// Everything that the command may do, in order. It needs `STACK_BYTES`.

@@ -12,8 +12,7 @@ use serde::Deserialize;
 
 use super::terminal::{self, Failure, Outcome, say};
 use crate::guard::STACK_BYTES;
-use crate::pipeline::ShellCall;
-use crate::pipeline::rating;
+use crate::pipeline::{self, ShellCall};
 use crate::store::{Config, Home, Lang};
 use crate::syntax::{self, Shell};
 use crate::world::mark;
@@ -70,7 +69,8 @@ fn one(args: &Args, command: &str, directory: String) -> Outcome {
     if args.ast {
         return tree(args, &command);
     }
-    let (verdict, assessment) = rating::analyze(ShellCall::new(args.shell, command.clone(), Some(directory)));
+    let (verdict, assessment) =
+        pipeline::analyze(ShellCall::new(args.shell, command.clone(), Some(directory)));
     if args.json {
         say(json::object(&verdict, &assessment, args.shell, lang()));
     } else {
@@ -121,8 +121,11 @@ fn batch(args: &Args, directory: &str) -> Outcome {
         say(match crate::host::json::parse::<Line>(line.as_bytes()) {
             Ok(line) => {
                 let shell = line.shell.unwrap_or(args.shell);
-                let (verdict, assessment) =
-                    rating::analyze(ShellCall::new(shell, line.command, line.cwd.or(Some(directory.into()))));
+                let (verdict, assessment) = pipeline::analyze(ShellCall::new(
+                    shell,
+                    line.command,
+                    line.cwd.or(Some(directory.into())),
+                ));
                 json::object(&verdict, &assessment, shell, lang)
             }
             Err(error) => json::bad_line(&format!(

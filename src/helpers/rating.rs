@@ -10,7 +10,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-pub use band::{Assessment, Band, assess};
+pub use band::{Assessment, Band};
 #[cfg(feature = "advise")]
 pub use run::timed_out;
 pub use steps::{hides_result, steps};

@@ -1,31 +1,50 @@
-//! The band of a command, and in a build with `advise`, Jev's opinion of it.
+//! Runs the guard, and then asks Jev for a second opinion.
 
-#[cfg(feature = "advise")]
-mod opinion;
+#![cfg(feature = "advise")]
 
-use std::rc::Rc;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
-#[cfg(feature = "advise")]
-pub use self::opinion::handle;
-use crate::guard::{Command, Verdict};
+use crate::guard::Decision;
+use crate::helpers::Advisors;
+use crate::helpers::rating::opinion::AdviseConfig;
 use crate::helpers::rating::{self, Assessment};
 use crate::pipeline::deadline::Worker;
-use crate::pipeline::{self, ShellCall};
-use crate::world::World;
-use crate::world::disk::real::RealDisk;
-use crate::world::environment::Environment;
+use crate::pipeline::tool_call::{self, ToolCall};
+use crate::pipeline::{self, Answer, Event};
+use crate::store::Section;
 
-/// The guard's verdict and the analyzer's band. It writes nothing, and does not call Jev.
-pub fn analyze(call: ShellCall) -> (Verdict, Assessment) {
-    let verdict = pipeline::analyze(call.clone());
-    let (unread, judged) = (Assessment::unread(&call.command, &verdict), verdict.clone());
+/// Counted from the start of the hook, and inside its deadline.
+const JEV_BY: Duration = Duration::from_secs(11);
+
+/// Like `pipeline::handle`, with a rating and a second opinion for a shell command if `advise` is on.
+pub fn handle(event: Event, respond: impl FnOnce(&Answer)) {
+    let Event::ShellCall(call) = &event else { return pipeline::handle(event, respond) };
+    let advisors = Advisors::load(call.session_id.as_deref().unwrap_or_default());
+    let Some(advisors) = advisors.filter(|advisors| advisors.config().is_on(AdviseConfig::NAME)) else {
+        return pipeline::handle(event, respond);
+    };
+    let (call, lang, deadline) = (call.clone(), advisors.config().lang(), Instant::now() + JEV_BY);
+    let (rated, is_guarding) = (call.clone(), advisors.config().rm.enabled);
+    let (tell, told) = mpsc::channel();
+    // It starts with the guard, so that the two share one deadline.
     let worker = Worker::start(move |results| {
-        let world = World::new(Environment::of_this_process(call.directory), Rc::new(RealDisk::default()));
-        drop(results.send(rating::assess(
-            Command { shell: call.shell, text: &call.command },
-            &judged,
-            &world,
-        )));
+        if let Ok((standing, own)) = told.recv() {
+            advisors.rate(&rated, &own, standing, deadline, results);
+        }
     });
-    (verdict, worker.result().unwrap_or(unread))
+    let with_opinion = |standing: &Answer, own: &dyn Fn() -> Assessment| {
+        if standing.decision == Decision::Deny {
+            return respond(standing);
+        }
+        drop(tell.send((standing.clone(), own())));
+        respond(&worker.result().unwrap_or_else(|_| rating::timed_out(standing.clone(), lang)));
+        // The log line is written after the answer.
+        while worker.result().is_ok() {}
+    };
+    if is_guarding {
+        tool_call::handle_with_band(ToolCall::Shell(call), with_opinion);
+    } else {
+        with_opinion(&Answer::default(), &|| pipeline::analyze(call.clone()).1);
+    }
 }

@@ -9,10 +9,11 @@ use std::sync::mpsc::{self, Sender};
 use super::copies::Copies;
 use super::deadline::Worker;
 use super::logging;
-use crate::effect::Unreadable;
+use crate::effect::{Findings, Unreadable};
 use crate::guard::wording::Wording;
 use crate::guard::{self, Command, Guard, OwnPlaces, Verdict};
 use crate::helpers::Advisors;
+use crate::helpers::rating::Assessment;
 use crate::keep::Store;
 use crate::machine::Analysis;
 use crate::programs::has_delete_word;
@@ -66,24 +67,31 @@ impl ToolCall {
     }
 
     /// A panic here only means that the full analysis decides.
-    fn is_plainly_harmless(&self) -> bool {
-        let Self::Shell(call) = self else { return false };
-        let is_harmless =
-            |shell| guard::is_plainly_harmless(Command { shell, text: &call.command }, &self.environment());
-        catch_unwind(AssertUnwindSafe(|| is_harmless(call.shell) && call.other_shell.is_none_or(is_harmless)))
-            .unwrap_or(false)
+    fn glance(&self) -> Option<Findings> {
+        let Self::Shell(_) = self else { return None };
+        catch_unwind(AssertUnwindSafe(|| guard::glance(self.command(), &self.environment()))).unwrap_or(None)
     }
 
-    /// The verdict before any copy is made, and the reading of the call that it belongs to.
-    fn weigh(&self, guard: &Guard) -> (Command<'_>, Verdict) {
+    fn is_plainly_harmless(&self, glance: &Findings) -> bool {
+        let Self::Shell(ShellCall { other_shell: Some(shell), .. }) = *self else {
+            return glance.is_conclusive();
+        };
+        let in_other_shell =
+            || guard::is_plainly_harmless(Command { shell, ..self.command() }, &self.environment());
+        glance.is_conclusive() && catch_unwind(AssertUnwindSafe(in_other_shell)).unwrap_or(false)
+    }
+
+    /// The verdict before any copy is made, and the reading of the call and the effects that it belongs to.
+    fn weigh(&self, guard: &Guard) -> (Command<'_>, Verdict, Findings) {
         let in_shell = |shell| {
             let command = Command { shell, ..self.command() };
-            (command, guard.weigh(command, &guard::effects(command, guard.world)))
+            let findings = guard::effects(command, guard.world);
+            (command, guard.weigh(command, &findings), findings)
         };
         match self {
             Self::File(call, label) => {
                 let findings = call.change.evaluate(Analysis::new(guard.world, has_delete_word), label);
-                (self.command(), guard.weigh(self.command(), &findings))
+                (self.command(), guard.weigh(self.command(), &findings), findings)
             }
             Self::Shell(ShellCall { shell, other_shell: None, .. }) => in_shell(*shell),
             Self::Shell(ShellCall { shell, other_shell: Some(other), .. }) => {
@@ -103,7 +111,7 @@ impl ToolCall {
         home: Option<&Home>,
         copies: &Copies,
         before_copying: impl FnOnce(),
-    ) -> Verdict {
+    ) -> (Verdict, Assessment) {
         let places = OwnPlaces::new(copies.world, home, copies.store);
         let is_agents = |what: &_| copies.is_agents(what);
         let guard = Guard {
@@ -113,15 +121,20 @@ impl ToolCall {
             places: &places,
             is_agents: &is_agents,
         };
-        let (command, verdict) = self.weigh(&guard);
+        let (command, verdict, findings) = self.weigh(&guard);
         if verdict.stopping_targets().next().is_some() || verdict.wants_copies() {
             before_copying();
         }
-        guard.conclude(command, verdict, copies)
+        let verdict = guard.conclude(command, verdict, copies);
+        let assessment = Assessment::of(command.text, &verdict, &findings);
+        (verdict, assessment)
     }
 
-    fn unreadable(&self, why: Unreadable, may_lose: bool, lang: Lang) -> Verdict {
-        guard::unreadable(self.command(), why, may_lose || matches!(self, Self::File(..)), lang)
+    fn unreadable(&self, why: Unreadable, may_lose: bool, lang: Lang) -> (Verdict, Assessment) {
+        let verdict =
+            guard::unreadable(self.command(), why, may_lose || matches!(self, Self::File(..)), lang);
+        let assessment = Assessment::unread(self.command().text, &verdict);
+        (verdict, assessment)
     }
 }
 
@@ -141,11 +154,12 @@ fn settings() -> (Option<Home>, Config) {
     (home, config)
 }
 
-/// The verdict, whether or not the guard is switched on. It writes nothing.
-pub fn analyze(call: ShellCall) -> Verdict {
+/// The verdict and the band, whether or not the guard is switched on. It writes nothing.
+pub fn analyze(call: ShellCall) -> (Verdict, Assessment) {
     let call = Arc::new(ToolCall::Shell(call));
-    if call.is_plainly_harmless() {
-        return Verdict::pass();
+    let glance = call.glance();
+    if let Some(glance) = glance.as_ref().filter(|glance| call.is_plainly_harmless(glance)) {
+        return (Verdict::pass(), Assessment::of(call.command().text, &Verdict::pass(), glance));
     }
     let shared = Arc::clone(&call);
     let worker = Worker::start(move |results| {
@@ -154,19 +168,29 @@ pub fn analyze(call: ShellCall) -> Verdict {
         let copies = Copies::on_trial(store.as_ref(), &world, &config.rm.keep);
         drop(results.send(shared.judge(&config, home.as_ref(), &copies, || {})));
     });
-    worker.result().unwrap_or_else(|why| call.unreadable(why, false, Lang::from_locale()))
+    let (verdict, assessment) =
+        worker.result().unwrap_or_else(|why| call.unreadable(why, false, Lang::from_locale()));
+    (verdict, assessment.raised_by(glance.as_ref()))
 }
 
 /// How far the work on a call has come. The last word stands if what follows it hangs.
 enum Progress {
     /// Something would be lost, and no copy of it is safe yet.
     Copying,
-    Answered(Answer),
+    Answered(Answer, Assessment),
 }
 
 pub fn handle(call: ToolCall, respond: impl FnOnce(&Answer)) {
-    if call.is_plainly_harmless() {
-        return respond(&Answer::default());
+    handle_with_band(call, |answer, _| respond(answer));
+}
+
+/// `respond` also gets a function that gives the band, so that the usual call does not pay for it.
+pub fn handle_with_band(call: ToolCall, respond: impl FnOnce(&Answer, &dyn Fn() -> Assessment)) {
+    let glance = call.glance();
+    if let Some(glance) = glance.as_ref().filter(|glance| call.is_plainly_harmless(glance)) {
+        return respond(&Answer::default(), &|| {
+            Assessment::of(call.command().text, &Verdict::pass(), glance)
+        });
     }
     let call = Arc::new(call);
     let shared = Arc::clone(&call);
@@ -177,16 +201,21 @@ pub fn handle(call: ToolCall, respond: impl FnOnce(&Answer)) {
         done.send(()).unwrap_or_default();
     });
     let why = worker.result().err().unwrap_or(Unreadable::Panic);
-    respond(&match told.try_iter().last() {
-        Some(Progress::Answered(answer)) => answer,
-        progress => answer(&call.unreadable(why, progress.is_some(), Lang::from_locale()), None),
-    });
+    let (given, assessment) = match told.try_iter().last() {
+        Some(Progress::Answered(answer, assessment)) => (answer, assessment),
+        progress => {
+            let (verdict, assessment) = call.unreadable(why, progress.is_some(), Lang::from_locale());
+            (answer(&verdict, None), assessment)
+        }
+    };
+    respond(&given, &|| assessment.clone().raised_by(glance.as_ref()));
 }
 
 fn work(call: &ToolCall, progress: &Sender<Progress>) {
     let (home, config) = settings();
     if !config.rm.enabled {
-        return drop(progress.send(Progress::Answered(Answer::default())));
+        let unread = Assessment::unread(call.command().text, &Verdict::pass());
+        return drop(progress.send(Progress::Answered(Answer::default(), unread)));
     }
     let (lang, store) = (config.lang(), Store::from_env());
     let world = World::new(call.environment(), Rc::new(RealDisk::default()));
@@ -198,11 +227,11 @@ fn work(call: &ToolCall, progress: &Sender<Progress>) {
         is_copying.set(true);
         drop(progress.send(Progress::Copying));
     };
-    let verdict =
+    let (verdict, assessment) =
         catch_unwind(AssertUnwindSafe(|| call.judge(&config, home.as_ref(), &copies, before_copying)))
             .unwrap_or_else(|_| call.unreadable(Unreadable::Panic, is_copying.get(), lang));
     let mut given = answer(&verdict, Wording::new(lang, call.command().shell, Some(&world)).notice(&verdict));
-    drop(progress.send(Progress::Answered(given.clone())));
+    drop(progress.send(Progress::Answered(given.clone(), assessment.clone())));
     let Some(advisors) = &advisors else { return };
     let attempt = match call {
         ToolCall::Shell(call) => {
@@ -212,7 +241,7 @@ fn work(call: &ToolCall, progress: &Sender<Progress>) {
     };
     if let Some(attempt) = &attempt {
         given = attempt.answer.clone();
-        drop(progress.send(Progress::Answered(given.clone())));
+        drop(progress.send(Progress::Answered(given.clone(), assessment)));
     }
     logging::log_verdict(advisors, call, &verdict, &given, attempt);
 }

@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::{phrases, steps};
-use crate::effect::{Conduct, Effect, EffectKind, Site};
+use super::phrases;
+use crate::effect::{Conduct, Effect, EffectKind, Findings, Site};
 use crate::guard::wording::piece;
-use crate::guard::{self, Command, Decision, Verdict};
+use crate::guard::{Decision, Verdict};
 use crate::store::Lang;
 use crate::syntax::Span;
-use crate::world::World;
 
 /// From safest to gravest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -86,6 +85,34 @@ impl Assessment {
         Self { ground, span: Span::new(0, command.len()), piece: piece(command) }
     }
 
+    /// From the effects that gave the verdict.
+    pub fn of(command: &str, verdict: &Verdict, findings: &Findings) -> Self {
+        if verdict.decision == Decision::Pass {
+            let floor = if findings.halt.is_some() { Conduct::Unknown } else { Conduct::Looks };
+            return Self::of_whole(Ground::Step(floor), command).raised_by(Some(findings));
+        }
+        let is_unknown =
+            |effect: &&Effect| matches!(effect.kind, EffectKind::Unresolved(_) | EffectKind::Unreadable(_));
+        let to_blame = match verdict.stopping_targets().next() {
+            Some(worst) => findings.effects.get(worst.effect),
+            None => findings.effects.iter().find(is_unknown),
+        };
+        to_blame.map_or_else(|| Self::unread(command, verdict), |effect| Self::at(Ground::Loss, &effect.site))
+    }
+
+    /// Takes in the steps of another pass. A glance has the `git push` of `test -f missing && git push`, which the
+    /// full pass never reaches, and the full pass has the steps inside scripts.
+    pub fn raised_by(self, findings: Option<&Findings>) -> Self {
+        let effects = findings.iter().flat_map(|findings| &findings.effects);
+        // Reversed, so that the first of the worst is taken.
+        match (self.ground, effects.rev().max_by_key(|effect| effect.kind.conduct())) {
+            (Ground::Step(conduct), Some(worst)) if worst.kind.conduct() >= conduct => {
+                Self::at(Ground::Step(worst.kind.conduct()), &worst.site)
+            }
+            _ => self,
+        }
+    }
+
     /// For a command whose steps could not be had.
     pub fn unread(command: &str, verdict: &Verdict) -> Self {
         let ground =
@@ -110,35 +137,4 @@ impl Assessment {
             Band::Yellow | Band::Red => format!("{}: {}", self.ground.explain(lang), self.piece),
         }
     }
-}
-
-/// It needs `guard::STACK_BYTES`.
-pub fn assess(command: Command, verdict: &Verdict, world: &World) -> Assessment {
-    if verdict.decision != Decision::Pass {
-        return loss(command, verdict, world).unwrap_or_else(|| Assessment::unread(command.text, verdict));
-    }
-    // The glance has the steps that a missing file cuts off, and the full pass has those inside scripts.
-    let glance = steps::glance(command, &world.environment);
-    let full = (!glance.is_conclusive()).then(|| guard::effects(command, world));
-    let effects = glance.effects.iter().chain(full.iter().flat_map(|full| &full.effects));
-    let floor =
-        if full.as_ref().is_some_and(|full| full.halt.is_some()) { Conduct::Unknown } else { Conduct::Looks };
-    // Reversed, so that the first of the worst is taken.
-    match effects.rev().max_by_key(|effect| effect.kind.conduct()) {
-        Some(worst) if worst.kind.conduct() >= floor => {
-            Assessment::at(Ground::Step(worst.kind.conduct()), &worst.site)
-        }
-        _ => Assessment::of_whole(Ground::Step(floor), command.text),
-    }
-}
-
-fn loss(command: Command, verdict: &Verdict, world: &World) -> Option<Assessment> {
-    let effects = guard::effects(command, world).effects;
-    let is_unknown =
-        |effect: &&Effect| matches!(effect.kind, EffectKind::Unresolved(_) | EffectKind::Unreadable(_));
-    let to_blame = match verdict.stopping_targets().next() {
-        Some(worst) => effects.get(worst.effect),
-        None => effects.iter().find(is_unknown),
-    };
-    to_blame.map(|effect| Assessment::at(Ground::Loss, &effect.site))
 }

@@ -14,13 +14,10 @@ pub struct Step {
     pub files: Vec<String>,
 }
 
-pub(super) fn glance(command: Command, environment: &Environment) -> Findings {
-    eval::evaluate(Analysis::glance(environment, has_delete_word), command.shell, command.text)
-}
-
 /// Every step that may do more than look, in order. What could not be read is a last, unknown step.
 pub fn steps(command: Command, environment: &Environment) -> Vec<Step> {
-    let Findings { effects, halt, .. } = glance(command, environment);
+    let analysis = Analysis::glance(environment, has_delete_word);
+    let Findings { effects, halt, .. } = eval::evaluate(analysis, command.shell, command.text);
     let unread = halt.map(|_| Effect {
         kind: EffectKind::Does(Conduct::Unknown),
         site: Site::whole(&Source::command(command.text.into())),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::conduct::with_stack;
 use crate::guard::{self, Command};
-use crate::helpers::rating::{Assessment, Band, assess};
+use crate::helpers::rating::{Assessment, Band};
 use crate::syntax::Shell;
 use crate::test_support::corpus::Machine;
 use crate::world::World;
@@ -14,7 +14,9 @@ fn assessed(machine: &Machine, shell: Shell, text: &str) -> Assessment {
     with_stack(|_| {
         let (command, world) =
             (Command { shell, text }, World::new(machine.environment(), Rc::new(machine.disk.clone())));
-        assess(command, &guard::judge(command, &world, &machine.config, machine.lang), &world)
+        let verdict = guard::judge(command, &world, &machine.config, machine.lang);
+        Assessment::of(text, &verdict, &guard::effects(command, &world))
+            .raised_by(guard::glance(command, &world.environment).as_ref())
     })
 }
 
@@ -29,6 +31,7 @@ fn the_worst_step_gives_the_band() {
         ("cd src; pytest", Band::Yellow, "tests", "pytest"),
         ("ls; rm -rf dist", Band::Yellow, "edits", "rm -rf dist"),
         ("sh tidy.sh", Band::Yellow, "unknown", "sh tidy.sh"),
+        ("rm -rf dist; test -f missing && git push", Band::Red, "sends", "git push"),
         ("git commit && git push", Band::Red, "sends", "git push"),
         ("rm -rf dist; rm notes.txt; ls", Band::Red, "loses", "rm notes.txt"),
         ("mv notes.txt a; rm a", Band::Red, "loses", "rm a"),
