@@ -99,8 +99,7 @@ impl Guard<'_> {
         let mut has_checkpoint = false;
         if verdict.decision != Decision::Deny {
             let wanted = verdict.targets.iter_mut().filter_map(|target| Some((target.item()?, target)));
-            let (mut items, targets): (Vec<Item>, Vec<&mut Target>) = wanted.unzip();
-            items.extend(Item::moved_onto(&items, &verdict.explained));
+            let (items, targets): (Vec<Item>, Vec<&mut Target>) = wanted.unzip();
             if !items.is_empty() {
                 let kept = copier.keep(&items, verdict.decision == Decision::Ask);
                 verdict.entry = kept.id;

@@ -1,4 +1,4 @@
-//! Copies of what a call would destroy, checkpoints, and bringing things back (see `docs/undo.md`).
+//! Copies of what a call would destroy, checkpoints, and bringing things back (see `docs/undo.md` and `docs/store.md`).
 //!
 //! This is the only code that writes a person's files, and it does so only in `restore` and `put_back`.
 

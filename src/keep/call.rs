@@ -11,7 +11,7 @@ use super::gather::{Gathered, NODE_BYTES};
 use super::prune::{Need, Rank};
 use super::repository::{Doomed, Reach};
 use super::store::{Flush, Part, Visit};
-use super::{Explained, Keeper, NoCopy};
+use super::{Keeper, NoCopy};
 use crate::effect::GitRecord;
 use crate::world::path::AbsPath;
 
@@ -52,25 +52,6 @@ pub struct Kept {
     pub id: Option<u64>,
     /// One for each item, in their order.
     pub answers: Vec<Result<(), NoCopy>>,
-}
-
-impl Item {
-    /// What a call moves onto these items. Undoing `mv a b` puts the old `b` where `a` now is, so it must bring `a` back too.
-    pub fn moved_onto(items: &[Self], moves: &[Explained]) -> Vec<Self> {
-        let path =
-            |item: &Self| if let What::Path { path, .. } = &item.what { Some(path.clone()) } else { None };
-        let lost: HashSet<_> = items.iter().filter(|_| !moves.is_empty()).filter_map(path).collect();
-        let sources = moves.iter().filter(|moved| {
-            moved.moved_to.as_ref().is_some_and(|to| lost.contains(to)) && !lost.contains(&moved.path)
-        });
-        // The move loses none of their bytes, so they are copied only if they fit.
-        let item = |moved: &Explained| Self {
-            what: What::Path { path: moved.path.clone(), spared: Vec::new() },
-            loss: LossKind::Delete,
-            why: Why::Generated,
-        };
-        sources.map(item).collect()
-    }
 }
 
 /// What is to be copied for one item.
@@ -179,7 +160,7 @@ impl Keeper<'_> {
 
     fn write_entry(&self, call: &Call, plans: &mut [Plan], started: Instant) -> io::Result<Option<u64>> {
         let deadline = started + TIME_FOR_COPYING;
-        self.settle_shreds(deadline);
+        self.forget_finished_shreds(deadline);
         fit(plans, self.total_bytes(), NoCopy::NoRoom);
         let own_bytes =
             NODE_BYTES * (plans.iter().map(|plan| plan.files.nodes.len() as u64).sum::<u64>() + 1);

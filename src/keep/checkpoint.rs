@@ -92,8 +92,8 @@ impl Keeper<'_> {
             // An interrupted turn never said that it ended. What came after its last call may be the person's.
             known.end_turn(self.store.last_activity(name).unwrap_or_default());
         }
-        self.settle_shreds(started + TIME_FOR_LISTING);
-        let settled = known.as_ref().map(|known| known.settled);
+        self.forget_finished_shreds(started + TIME_FOR_LISTING);
+        let turn_first_id = known.as_ref().map(|known| known.turn_first_id);
         let whose = Whose::new(self, known.unwrap_or_default(), notes);
         let taking = Taking { keeper: self, name: session, whose, moment, follows_agents_work, started };
         let mut next = Session { listed: Vec::new(), lacks_untracked: false, ..taking.whose.session.clone() };
@@ -112,8 +112,8 @@ impl Keeper<'_> {
             self.note_activity(session.filter(|_| !goes_on), std::iter::empty());
             return Checkpoint { gone: None, is_whole };
         };
-        next.settled = self.store.tally().map_or(0, |tally| tally.next_id());
-        let entries = settled.map(|from| self.settle_turn(name, from)).unwrap_or_default();
+        next.turn_first_id = self.store.tally().map_or(0, |tally| tally.next_id());
+        let entries = turn_first_id.map(|from| self.record_fates(name, from)).unwrap_or_default();
         add_marks(&mut next, taking.whose.lasting_claims(), false);
         next.end_turn(now);
         next.turn_since = (moment == Moment::TurnStart).then_some(now);
@@ -197,8 +197,8 @@ impl Taking<'_> {
             self.add_overlooked(old, scan);
         }
         for Listed { item: node, why, committed } in scan.files.iter_mut().filter(|file| !file.is_folder()) {
-            let is_settled = |old: &&Listing| node.stat.changed.plus(TICK) < old.at;
-            let before = old.filter(is_settled).and_then(|old| old.file(&node.path));
+            let was_at_rest = |old: &&Listing| node.stat.changed.plus(TICK) < old.at;
+            let before = old.filter(was_at_rest).and_then(|old| old.file(&node.path));
             if let Some(before) = before.filter(|before| before.item.stat == node.stat)
                 && !self.keeper.excluded.covers(&node.path, Kind::File)
             {
@@ -235,7 +235,7 @@ impl Taking<'_> {
             |file: &Listed<Node>| !self.whose.owns_file(&file.item.path, &file.item.stat, file.committed);
         let is_persons_stash =
             |commit: &str| self.whose.session.persons_stashes.iter().any(|stash| stash.commit == commit);
-        let (notes, first_id) = (&self.whose.notes, self.whose.session.settled);
+        let (notes, first_id) = (&self.whose.notes, self.whose.session.turn_first_id);
         self.keeper.vanished(
             old,
             scan,

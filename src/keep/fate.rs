@@ -13,7 +13,7 @@ use crate::world::path::AbsPath;
 
 /// Up to so many entries are quicker to try by name than to list.
 const MAX_TRIED: u64 = 256;
-const TIME_FOR_SETTLING: Duration = super::limit(100);
+const TIME_FOR_FATES: Duration = super::limit(100);
 
 /// Is something else at the node's path now, or nothing?
 pub fn differs(node: &Node) -> bool {
@@ -86,8 +86,8 @@ impl Keeper<'_> {
     }
 
     /// Records how the session's calls ended, before the person changes anything. Gives the entries from `first` on.
-    pub(super) fn settle_turn(&self, session: &str, first: u64) -> Vec<Entry> {
-        let deadline = Instant::now() + TIME_FOR_SETTLING;
+    pub(super) fn record_fates(&self, session: &str, first: u64) -> Vec<Entry> {
+        let deadline = Instant::now() + TIME_FOR_FATES;
         let Ok(visit) = self.store.enter(deadline) else {
             return self.entries_since(first);
         };

@@ -130,20 +130,20 @@ impl Keeper<'_> {
 
     /// For a `shred` that has run with no hook after it.
     pub fn forget_shredded(&self) {
-        self.settle_shreds(Instant::now() + PATIENCE);
+        self.forget_finished_shreds(Instant::now() + PATIENCE);
     }
 
     /// Forgets the targets of each `shred` that has run since it was announced. What fails is tried again next time.
-    pub(super) fn settle_shreds(&self, deadline: Instant) {
+    pub(super) fn forget_finished_shreds(&self, deadline: Instant) {
         for id in self.store.ids(Part::Shreds).unwrap_or_default() {
-            if self.settle_shred(id, deadline).unwrap_or(false) {
+            if self.forget_if_shredded(id, deadline).unwrap_or(false) {
                 drop(fs::remove_file(self.store.part(Part::Shreds).join(id.to_string())));
             }
         }
     }
 
     /// Whether there is nothing more to wait for.
-    fn settle_shred(&self, id: u64, deadline: Instant) -> io::Result<bool> {
+    fn forget_if_shredded(&self, id: u64, deadline: Instant) -> io::Result<bool> {
         let entries = self.entries_since(id);
         let Some((entry, rest)) =
             entries.split_first().filter(|(entry, _)| entry.id == id && entry.fate != Fate::Declined)

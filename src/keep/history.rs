@@ -176,7 +176,8 @@ impl History<'_> {
         let scan = self.keeper.scan(&listing.root, Instant::now() + PATIENCE);
         let session = listing.in_turn_of.as_deref()?;
         let notes = self.keeper.store.notes(session);
-        let first_id = self.keeper.store.session(session).map_or(listing.as_of, |session| session.settled);
+        let first_id =
+            self.keeper.store.session(session).map_or(listing.as_of, |session| session.turn_first_id);
         let vanished = self.keeper.vanished(
             listing,
             &scan,

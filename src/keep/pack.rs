@@ -52,7 +52,7 @@ pub fn rows(pack: &Path) -> io::Result<Vec<Row>> {
     file.read_exact(&mut count)?;
     let length = u64::from_le_bytes(count).saturating_mul(ROW_BYTES as u64);
     file.seek(SeekFrom::Start(end.checked_sub(length).ok_or(io::ErrorKind::InvalidData)?))?;
-    let mut table = Vec::new();
+    let mut table = Vec::with_capacity(usize::try_from(length).unwrap_or_default());
     file.take(length).read_to_end(&mut table)?;
     Ok(table.as_chunks().0.iter().filter_map(Row::decode).collect())
 }

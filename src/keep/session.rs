@@ -27,7 +27,7 @@ pub struct Session {
     pub persons_stashes: Vec<Stash>,
     pub agents_stashes: Vec<String>,
     /// Entries before this id were looked at when an earlier turn ended.
-    pub settled: u64,
+    pub turn_first_id: u64,
 }
 
 /// Ways to know a file again. They are keys, so that a long list loads quickly, and a clash only costs an ask.
