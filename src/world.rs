@@ -5,6 +5,7 @@ pub mod disk;
 pub mod environment;
 pub mod git;
 pub mod glob;
+mod listings;
 pub mod mark;
 pub mod name_service;
 pub mod overlay;
@@ -13,7 +14,6 @@ pub mod pattern;
 pub mod places;
 pub mod precious;
 pub mod rules;
-
 pub mod spelling;
 pub mod view;
 
@@ -25,6 +25,7 @@ use std::time::{Duration, Instant};
 use disk::{Disk, Meta};
 use environment::Environment;
 use git::Git;
+use listings::Listings;
 use overlay::Overlay;
 use path::{AbsPath, Flavor};
 use places::Places;
@@ -51,6 +52,7 @@ pub struct World {
     pub started: Instant,
     sightings: RefCell<HashMap<AbsPath, Sighting>>,
     link_targets: RefCell<HashMap<AbsPath, Option<Rc<str>>>>,
+    listings: Listings,
     places: Places,
     mount_points: OnceCell<Vec<AbsPath>>,
 }
@@ -64,6 +66,7 @@ impl World {
             started: Instant::now(),
             sightings: RefCell::default(),
             link_targets: RefCell::default(),
+            listings: Listings::default(),
             places: Places::default(),
             mount_points: OnceCell::new(),
         }

@@ -257,7 +257,7 @@ pub fn walk(
     let spared: HashSet<&AbsPath> = spared.iter().collect();
     let mut pending = vec![folder.clone()];
     while let Some(folder) = pending.pop() {
-        let children = match world.disk.list(&folder) {
+        let children = match world.list(&folder) {
             Ok(children) => children,
             Err(error) if disk::is_absence(&error) => continue,
             Err(_) => return ControlFlow::Break(()),

@@ -163,7 +163,7 @@ fn parts_in_repositories(world: &World, path: &AbsPath, kind: Kind) -> Vec<(AbsP
             roots.push((folder, Kind::Folder));
             continue;
         }
-        let children = world.disk.list(&folder).into_iter().flatten().flatten().take(5 * MAX_FOLDERS);
+        let children = world.list(&folder).into_iter().flatten().flatten().take(5 * MAX_FOLDERS);
         folders.extend(
             children.filter(|child| child.kind == Kind::Folder).map(|child| folder.join(&child.name)),
         );

@@ -55,7 +55,7 @@ impl World {
         let (mut pending, mut names_left) = (VecDeque::from([path.clone()]), MAX_LOOKED_AT);
         while let Some(folder) = pending.pop_front().filter(|_| names_left > 0) {
             // One huge folder of images must not use up the look.
-            for child in self.disk.list(&folder).into_iter().flatten().flatten().take(MAX_LOOKED_AT / 4) {
+            for child in self.list(&folder).into_iter().flatten().flatten().take(MAX_LOOKED_AT / 4) {
                 names_left = names_left.saturating_sub(1);
                 match child.kind {
                     Kind::File if Precious::of(&child.name).is_some() => return true,
@@ -70,7 +70,7 @@ impl World {
     }
 
     fn holds(&self, folder: &AbsPath, names: &[&str]) -> bool {
-        names.iter().any(|name| self.meta(&folder.join(name)).is_some())
+        names.iter().any(|name| self.has_child(folder, name))
     }
 
     fn fits(&self, text: &str, patterns: &[&str]) -> bool {
@@ -156,7 +156,7 @@ impl<'a> Surroundings<'a> {
         if repository.is_ignored(self.path, self.kind == Kind::Folder)? {
             return Ok(true);
         }
-        let listing = (self.kind == Kind::Folder).then(|| self.world.disk.list(self.path));
+        let listing = (self.kind == Kind::Folder).then(|| self.world.list(self.path));
         let Some(Ok(children)) = listing else { return Ok(false) };
         for child in children {
             let Ok(child) = child else { return Ok(false) };

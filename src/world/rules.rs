@@ -134,7 +134,7 @@ impl World {
                     Some(listing) => listing,
                     None => {
                         let folder = folders.pop_front()?;
-                        let children = self.disk.list(&folder).into_iter().flatten().map_while(Result::ok);
+                        let children = self.list(&folder).into_iter().flatten().map_while(Result::ok);
                         listing.insert((folder, children))
                     }
                 };

@@ -288,7 +288,7 @@ impl<'a> View<'a> {
 
     fn listing(&self, folder: &AbsPath) -> Result<Vec<Child>, Unlisted> {
         const CHILDREN_PER_CLOCK_CHECK: usize = 1024;
-        let children = match self.world.disk.list(folder) {
+        let children = match self.world.list(folder) {
             Ok(children) => children,
             Err(error) if disk::is_absence(&error) => return Ok(Vec::new()),
             Err(_) => return Err(Unlisted::Denied),

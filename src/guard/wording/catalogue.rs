@@ -77,7 +77,7 @@ phrases! {
     TAG_GENERATED: "generated", "생성된 파일";
     TAG_IN_GIT: "committed in git", "git에 커밋됨";
     TAG_AGENTS: "the agent's own work", "에이전트가 만든 것";
-    GONE_UNSEEN: "Work of yours went during this turn: {0}.", "이번 턴에 사용자의 작업이 사라졌습니다: {0}.";
+    GONE_UNSEEN: "Some of your work was lost during this turn: {0}.", "이번 턴에 사용자의 작업이 사라졌습니다: {0}.";
     GONE_UNDO: "{0} To bring it back: forestall undo {1}", "{0} 되돌리려면: forestall undo {1}";
 
     THE_STASH: "the stash \"{0}\"", "stash \"{0}\"";
