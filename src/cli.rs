@@ -4,6 +4,7 @@ mod analyze;
 mod child;
 mod config;
 mod helpers;
+mod here;
 mod hook;
 mod judgment;
 mod key;

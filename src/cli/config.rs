@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::helpers;
 use super::setup::{left_alone, lock, save_config};
 use super::terminal::{Failure, Outcome, say, warn};
+use super::{helpers, here, status};
 use crate::store::{self, ApiKey, Config, Document, Home, Inspection, PROJECT_FILE, same_key};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Print the value in force for a key, or for every key
+    /// Print the value of a key, or of every key. `null` means that it is not set, and Forestall decides
     Get {
         /// A key such as rm.protect, or a group such as rm.keep
         key: Option<String>,
@@ -24,7 +24,9 @@ pub enum Command {
     Add(Change),
     /// Take values out of a list. With no value, return the key to its default
     Remove {
+        /// A key such as rm.protect
         key: String,
+        /// The values to take out
         #[arg(value_name = "VALUE")]
         values: Vec<String>,
         #[command(flatten)]
@@ -38,6 +40,7 @@ pub enum Command {
 pub struct Change {
     /// A key such as rm.protect; `forestall config get` lists them all
     key: String,
+    /// Its value. Give each item of a list as an argument of its own
     #[arg(value_name = "VALUE", required = true, allow_negative_numbers = true)]
     values: Vec<String>,
     #[command(flatten)]
@@ -61,12 +64,8 @@ enum Settings {
 pub fn run(command: &Command, home: &Home) -> Outcome {
     match command {
         Command::Get { key, file } => get(&file.read(home)?, key.as_deref()),
-        Command::Set(Change { key, values, file }) => {
-            change(home, file, key, |settings| set(settings, key, values))
-        }
-        Command::Add(Change { key, values, file }) => {
-            change(home, file, key, |settings| add(settings, key, values))
-        }
+        Command::Set(given) => given.make(home, set),
+        Command::Add(given) => given.make(home, add),
         Command::Remove { key, values, file } => {
             change(home, file, key, |settings| remove(settings, key, values))
         }
@@ -185,12 +184,32 @@ fn unknown(inspection: &Inspection, key: &str) -> Failure {
     })
 }
 
+impl Change {
+    fn make(&self, home: &Home, edit: fn(&Settings, &str, &[String]) -> Outcome<Settings>) -> Outcome {
+        change(home, &self.file, &self.key, |settings| edit(settings, &self.key, &self.values))?;
+        if same_key(&self.key, "rm.protect") {
+            // `'data/,src/'` is one pattern, and protects neither folder.
+            let patterns =
+                status::patterns::gather(&here::world(), home, &Config::load(home), &mut Vec::new());
+            for idle in
+                patterns.iter().filter(|found| found.count == 0 && self.values.contains(&found.pattern))
+            {
+                let pattern = Value::from(idle.pattern.as_str());
+                warn(format_args!(
+                    "{pattern} matches nothing in this project. Each argument is one pattern."
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Which {
     fn path(&self, home: &Home) -> Outcome<PathBuf> {
         if !self.project {
             return Ok(home.config_file());
         }
-        let world = super::status::world_here();
+        let world = here::world();
         let root = world
             .project()
             .or(world.start())

@@ -112,7 +112,7 @@ fn deletes(home: &Home, since: Timestamp) -> Deletes {
         lines.filter(|line| line.helper == GuardRecord::HELPER && line.event == GuardRecord::EVENT).collect();
     // What was sent to Jev is in the log, and too much for a report.
     items.iter_mut().for_each(|line| line.record.jev.clear());
-    let (store, world, config) = (Store::from_env(), super::undo::world_of_terminal(), Config::load(home));
+    let (store, world, config) = (Store::from_env(), super::here::world(), Config::load(home));
     let keeper = store.as_ref().map(|store| Keeper::new(store, &world, &config.rm.keep));
     // The log is worth showing even if the store cannot be read.
     let history = keeper.as_ref().and_then(|keeper| keeper.history().ok());

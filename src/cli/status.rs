@@ -1,11 +1,9 @@
 //! `forestall status`: gathers the facts, which `--json` prints as they are.
 
 mod host;
-mod patterns;
+pub(super) mod patterns;
 mod text;
 mod trial;
-
-use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
@@ -18,10 +16,7 @@ use super::terminal::{Failure, Outcome, say};
 use crate::keep::Store;
 use crate::store::json::Object;
 use crate::store::{ApiKey, Config, Home, KEY_VARIABLE, KeySource, Problem};
-use crate::world::disk::real::RealDisk;
-use crate::world::environment::Environment;
 use crate::world::path::AbsPath;
-use crate::world::{World, mark};
 
 /// How far back the last judgment is looked for.
 const RECENT: SignedDuration = SignedDuration::from_hours(31 * 24);
@@ -92,7 +87,7 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
 impl Status {
     fn gather(home: &Home) -> Self {
         let config = Config::load(home);
-        let world = world_here();
+        let world = super::here::world();
         let mut projects: Vec<_> =
             world.project().into_iter().chain(world.start()).map(AbsPath::to_native).collect();
         projects.dedup();
@@ -151,11 +146,4 @@ impl Status {
         let settings = inspection.values.into_iter().filter_map(own_key).filter(|(key, _)| key != "enabled");
         self.helpers.push(HelperStatus { name, installed, on, settings: settings.collect() });
     }
-}
-
-/// The machine as a hook that started here would see it.
-pub fn world_here() -> World {
-    let here =
-        std::env::current_dir().ok().map(|folder| mark::from_bytes(folder.as_os_str().as_encoded_bytes()));
-    World::new(Environment::of_this_process(here), Rc::new(RealDisk::default()))
 }

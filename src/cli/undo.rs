@@ -6,16 +6,13 @@ mod words;
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use self::words::Words;
 use super::terminal::{Failure, Outcome, say};
 use crate::keep::{Forgotten, History, Keeper, Placement, Selection, Store};
 use crate::store::{Config, Home};
-use crate::world::disk::real::RealDisk;
-use crate::world::environment::Environment;
+use crate::world::World;
 use crate::world::path::AbsPath;
-use crate::world::{World, mark};
 
 #[derive(clap::Args)]
 #[command(
@@ -66,18 +63,11 @@ struct Undo<'a> {
     words: Words<'a>,
 }
 
-pub(super) fn world_of_terminal() -> World {
-    // The folder that this runs in may be the very one that was deleted.
-    let directory = std::env::current_dir().ok().or_else(|| std::env::var_os("PWD").map(PathBuf::from));
-    let directory = directory.map(|folder| mark::from_bytes(folder.as_os_str().as_encoded_bytes()));
-    World::new(Environment::of_this_process(directory), Rc::new(RealDisk::default()))
-}
-
 pub fn run(args: &Args, home: &Home) -> Outcome {
     let store = Store::from_env()
         .ok_or_else(|| Failure("the home folder is unknown; set HOME or FORESTALL_HOME".into()))?;
     let config = Config::load(home);
-    let world = world_of_terminal();
+    let world = super::here::world();
     let keeper = Keeper::new(&store, &world, &config.rm.keep);
     let undo = Undo { keeper, world: &world, words: Words::new(config.lang(), &world) };
     let wanted = undo.wanted(args)?;

@@ -126,3 +126,14 @@ fn a_pause_switches_off_until_its_end() {
         assert_eq!(sandbox.run(&["off", "--for", time]).code, Some(2), "{time}");
     }
 }
+
+#[test]
+fn protecting_a_pattern_that_matches_nothing_says_so() {
+    let sandbox = Sandbox::new();
+    write(&sandbox.project.join("data/a.csv"), "1");
+    let warned = sandbox.run(&["config", "add", "rm.protect", "data/", "data/,src/"]).ok().stderr;
+    assert!(
+        warned.contains(r#""data/,src/" matches nothing"#) && !warned.contains(r#""data/" "#),
+        "{warned}"
+    );
+}

@@ -196,7 +196,7 @@ fn work_that_goes_unseen_is_named_when_the_turn_ends() {
     session.remove("notes.txt");
     let answer = session.event("Stop");
     let (what, entry) = notice(&answer).split_once(" To bring it back: forestall undo ").unwrap();
-    assert_eq!(what, "Work of yours went during this turn: notes.txt.");
+    assert_eq!(what, "Some of your work was lost during this turn: notes.txt.");
     session.0.ok(&["undo", entry]);
     assert_eq!(session.read("notes.txt"), "the only copy\n");
 }

@@ -193,3 +193,39 @@ fn report_says_what_became_of_repeated_asks_and_its_line_ends_them() {
     sandbox.ok(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(announce(&sandbox, "rm run-4.csv"), Value::Null);
 }
+
+#[test]
+fn an_ask_without_an_id_does_not_take_the_outcome_of_another_call() {
+    let sandbox = Sandbox::new();
+    write(&sandbox.project.join("notes.txt"), "the only copy");
+    event(&sandbox, "UserPromptSubmit");
+    for command in ["rm notes.txt", "dropdb shop"] {
+        let mut payload = sandbox.pre_tool_use("Bash", command);
+        payload.as_object_mut().unwrap().remove("tool_use_id");
+        sandbox.hook(&payload);
+    }
+    fs::remove_file(sandbox.project.join("notes.txt")).unwrap();
+    event(&sandbox, "Stop");
+    let deletes = &sandbox.run(&["report", "--json"]).ok().json()["deletes"];
+    assert_eq!([0, 1].map(|at| deletes["items"][at]["then"].clone()), ["approved", "unknown"]);
+}
+
+#[test]
+fn a_loss_that_no_call_explains_lists_only_the_file_and_does_not_guess_how_it_went() {
+    let sandbox = Sandbox::new();
+    ["drafts/a.md", "drafts/b.md"].iter().for_each(|name| write(&sandbox.project.join(name), name));
+    event(&sandbox, "UserPromptSubmit");
+    fs::remove_file(sandbox.project.join("drafts/b.md")).unwrap();
+    event(&sandbox, "Stop");
+    let items = listed(&sandbox)[0]["items"].as_array().unwrap().clone();
+    assert!(matches!(&items[..], [item] if item["loss"] == "unknown" && item["kind"] == "file"), "{items:?}");
+}
+
+#[test]
+fn uninstall_says_that_the_copies_stay() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install"]);
+    write(&sandbox.project.join(".env"), "KEY=1");
+    delete(&sandbox, ".env");
+    assert!(sandbox.ok(&["uninstall"]).contains("forestall undo --forget --all"));
+}

@@ -58,11 +58,14 @@ pub struct Repeat {
 impl Item {
     pub fn new(line: Line<GuardRecord>, fates: &[(&Entry, Fate)]) -> Self {
         let is_its_entry = |(entry, _): &&(&Entry, Fate)| {
+            let Occasion::Call { tool_use_id, text, .. } = &entry.occasion else { return false };
             let age = line.at.duration_since(entry.at.timestamp());
             // The log's times are cut to milliseconds.
             (SignedDuration::from_millis(-1)..TIME_OF_A_HOOK).contains(&age)
                 && entry.session == line.session_id
-                && matches!(&entry.occasion, Occasion::Call { tool_use_id, .. } if *tool_use_id == line.record.tool_use_id)
+                && *tool_use_id == line.record.tool_use_id
+                // Gemini and Copilot give a call no id. An entry holds less of a long command than the log does.
+                && text.strip_suffix('…').map_or(*text == line.record.command, |start| line.record.command.starts_with(start))
         };
         let then = match (line.record.decision, fates.iter().find(is_its_entry).map(|(_, fate)| *fate)) {
             (Decision::Ask | Decision::Lift, Some(Fate::Undone | Fate::Lost)) => Some(Sequel::Undone),

@@ -65,7 +65,7 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
         }
         say(args.host.after_install);
         if change.wants_mod() {
-            say("The mod loads with the next new session.");
+            say("Forestall's display and advisors load when you next start a Claude Code session.");
         }
         if needs >= Some(UsesJev::Mostly) {
             offer_key(&change);

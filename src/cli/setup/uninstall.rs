@@ -5,6 +5,7 @@ use super::host_parser;
 use crate::cli::helpers::{self, Helper};
 use crate::cli::terminal::{Outcome, say};
 use crate::host::settings::Layout;
+use crate::keep::Store;
 use crate::store::{Home, Switch};
 
 #[derive(clap::Args)]
@@ -36,6 +37,13 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
             "Your config, log, and any saved key or binary stay in {}.",
             home.folder().display()
         ));
+        if let Some(store) = Store::from_env().filter(|store| store.folder().exists()) {
+            say(format_args!(
+                "The copies of your files stay in {}, unencrypted, and only a hook removes old ones.\n\
+                 To remove them all, run `forestall undo --forget --all`.",
+                store.folder().display()
+            ));
+        }
     }
     Ok(())
 }

@@ -39,9 +39,9 @@ pub fn show(status: &Status) {
     }
     match &status.last_judgment {
         Some(judgment) => {
-            say(format_args!("Last judgment  {}  {}", local_time(judgment.at), judgment.summary()))
+            say(format_args!("Last advice    {}  {}", local_time(judgment.at), judgment.summary()))
         }
-        None => say("Last judgment  none"),
+        None => say("Last advice    none"),
     }
 
     if !status.problems.is_empty() {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Undo, Wanted};
 use crate::cli::terminal::{Failure, HEADING, Outcome, local_time, say, warn};
 use crate::guard::wording::{size, without_marks};
-use crate::keep::{Body, Entry, Fate, History, LossKind, Occasion, Record};
+use crate::keep::{Body, Entry, Fate, History, LossKind, Node, Occasion, Record};
 use crate::store::log::iso;
 use crate::world::path::AbsPath;
 
@@ -162,15 +162,19 @@ fn row<'a>(entry: &'a Entry, fate: Fate, is_named: IsNamed) -> Row<'a> {
 
 fn items(entry: &Entry, is_named: IsNamed) -> Vec<RowItem> {
     let mut items = Vec::new();
+    let is_unseen = matches!(entry.occasion, Occasion::Unseen { .. });
+    // There a folder was not lost: it is kept as the way to a file.
+    let is_shown = |node: &&Node| is_named(Some(&node.path)) && !(is_unseen && node.body == Body::Folder);
     for kept in &entry.losses {
         let loss = match kept.kind {
+            _ if is_unseen => "unknown",
             LossKind::Delete => "delete",
             LossKind::Revert => "revert",
             LossKind::Replace => "replace",
             LossKind::Edit => "edit",
             LossKind::Shred => "shred",
         };
-        for node in kept.saved.nodes().iter().filter(|node| is_named(Some(&node.path))) {
+        for node in kept.saved.nodes().iter().filter(is_shown) {
             let (kind, bytes) = match node.body {
                 Body::Folder => ("folder", 0),
                 Body::Link { .. } => ("link", 0),

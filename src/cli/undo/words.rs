@@ -99,7 +99,7 @@ impl<'a> Words<'a> {
             }
             Occasion::Unseen { .. } => either!(
                 self,
-                "gone during a turn, with no call to account for it",
+                "lost while the agent worked, by a command that Forestall could not follow",
                 "턴 도중 원인이 된 호출 없이 사라짐"
             ),
             Occasion::Undo => {
