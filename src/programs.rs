@@ -4,7 +4,7 @@
 //! function in its family's folder and give it a row in that family's table (see `registry/row.rs`).
 
 // What every family uses.
-pub mod cmdlets;
+mod bsd;
 mod conduct;
 mod delete_word;
 pub mod escapes;
@@ -15,6 +15,7 @@ mod verbs;
 
 // The families.
 mod archives;
+pub mod cmdlets;
 mod converters;
 pub mod coreutils;
 mod editors;

@@ -37,7 +37,7 @@ use self::evaluator::Evaluator;
 use self::value::Closure;
 use crate::effect::{EffectKind, Exit, Join, Parser, Source, Status, Unreadable};
 use crate::fallback;
-use crate::machine::code::Code;
+use crate::machine::code::{Code, POWERSHELL_7};
 use crate::machine::{Analysis, Process};
 use crate::syntax::{ParseError, powershell};
 
@@ -47,6 +47,7 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
         Err(why) => return super::reject(process, source, why),
     };
     let mut evaluator = Evaluator::new(process, source);
+    evaluator.is_seven = code.options.iter().any(|option| option == POWERSHELL_7);
     evaluator.note_usings(&source.text);
     let arguments: Vec<Arg> = code.arguments.iter().map(|text| Arg::from_command_line(text)).collect();
     let status = evaluator.each_way(|this| {

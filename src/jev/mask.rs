@@ -139,7 +139,7 @@ fn words(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// Is the word, in any letter case, in this list of words?
-fn is_among(list: &str, word: &str) -> bool {
+fn is_listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 

@@ -11,6 +11,8 @@ use crate::world::mark::{Mark, Marked};
 pub const MAYBE_PLAIN: &str = "(plain)";
 /// The option of a shell that expands words as zsh does.
 pub const ZSH: &str = "(zsh)";
+/// The option of a PowerShell that is known to be version 7. Without it, it may be Windows PowerShell 5.1.
+pub const POWERSHELL_7: &str = "(7)";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {

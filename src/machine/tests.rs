@@ -301,6 +301,35 @@ fn cmd_writers() {
 }
 
 #[test]
+fn an_option_is_read_as_its_program_reads_it() {
+    check(
+        Shell::Bash,
+        "
+        cp --no-preserve mode data.csv notes.txt => replace notes.txt
+        cp --spa always data.csv notes.txt => replace notes.txt
+        split --li 5 data.csv notes.txt =>
+        uniq --skip-f 1 data.csv notes.txt => replace notes.txt
+        xxd -skip 0x10 notes.txt =>
+        xxd -c 0x10 notes.txt =>
+        base64 --out notes.txt data.csv => replace notes.txt
+        shuf -zo notes.txt data.csv => replace notes.txt
+        pg_dump -cf notes.txt app => replace notes.txt
+        xmllint -output notes.txt data.csv => replace notes.txt
+        gcc -fomit-frame-pointer -onotes.txt a.c => replace notes.txt
+        go build -o=notes.txt => replace notes.txt
+        gs -sOutputFile=notes.txt a.ps => replace notes.txt
+        pdftk a.pdf cat output notes.txt => replace notes.txt
+        convert - notes.txt => replace notes.txt
+        autopep8 -aai notes.txt => edit notes.txt
+        autopep8 --in-pl notes.txt => edit notes.txt
+        cargo fmt -- --check =>
+        tail -f notes.txt > notes.txt => empties notes.txt, replace notes.txt
+        sort -n notes.txt > notes.txt => empties notes.txt, replace notes.txt
+        ",
+    );
+}
+
+#[test]
 fn a_delete_may_go_on_through_a_junction() {
     let mut machine = Machine::new(Flavor::Windows);
     for (link, target) in [("node_modules/@app/notes", "drafts"), ("node_modules/alias", "node_modules/pkg")]
@@ -308,8 +337,25 @@ fn a_delete_may_go_on_through_a_junction() {
         machine.disk.add_link(&machine.path(link), &machine.path(target).spelled());
     }
     check_on(&machine, Shell::PowerShell, "ri node_modules -Recurse => delete drafts, delete node_modules");
-    check_on(&machine, Shell::Bash, "rm -rf node_modules => delete drafts, delete node_modules");
+    check_on(
+        &machine,
+        Shell::Bash,
+        "
+        rm -rf node_modules => delete node_modules, unseen
+        rm -rf node_modules/@app/notes/ => delete drafts
+        npx rimraf node_modules => delete node_modules
+        pwsh -c 'ri node_modules -Recurse' => delete node_modules
+        powershell -c 'ri node_modules -Recurse' => delete drafts, delete node_modules
+        ",
+    );
     check_on(&machine, Shell::Cmd, "rd /s /q node_modules => delete node_modules");
+    for (link, target) in [("dist/logs", "docs"), ("dist/node_modules", "node_modules")] {
+        machine.disk.add_link(&machine.path(link), &machine.path(target).spelled());
+    }
+    check_on(&machine, Shell::Bash, "rm -rf dist => delete dist, delete docs, unseen");
+    // One junction leads to another.
+    let lost = "delete dist, delete docs, delete drafts, delete node_modules";
+    check_on(&machine, Shell::PowerShell, &format!("ri dist -Recurse => {lost}"));
 }
 
 #[test]

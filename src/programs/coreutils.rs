@@ -1,6 +1,5 @@
 //! The core utilities: programs that make, move, delete, test and print.
 
-mod bsd;
 pub mod condition;
 pub mod files;
 pub mod filters;

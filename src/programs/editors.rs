@@ -7,4 +7,4 @@ pub mod patch;
 mod rows;
 mod scripts;
 
-pub(super) use rows::ROWS;
+pub(super) use rows::{ROWS, rewriter};

@@ -23,6 +23,8 @@ pub struct Syntax {
 
 impl Syntax {
     pub const FLAGS: Self = Self::new("", &[]);
+    /// Flags that are whole words, whatever their dashes: `-in-place`.
+    pub const WORDS: Self = Self::FLAGS.single_dash();
 
     pub const fn new(short: &'static str, long: &'static [&'static str]) -> Self {
         Self {
@@ -58,9 +60,20 @@ impl Syntax {
         Self { long_flags: Some(flags), others_take_value: true, ..self }
     }
 
-    /// `-destroy` is a long name, not seven letters, as in Go's programs.
+    /// `-destroy` is a long name, not seven letters, as in Go's programs. With `o` among the `attached` letters,
+    /// `-ofile` is still `-o file`.
     pub const fn single_dash(self) -> Self {
         Self { single_dash: true, ..self }
+    }
+
+    fn is_long_with_one_dash(&self, word: &str) -> bool {
+        let name = word.split('=').next().unwrap_or(word);
+        let has_attached_value = || {
+            name.len() > 1
+                && name.starts_with(|letter| self.attached.contains(letter))
+                && !self.is_full_name(name)
+        };
+        self.single_dash && word.len() > 1 && !has_attached_value()
     }
 
     fn is_full_name(&self, name: &str) -> bool {
@@ -99,10 +112,17 @@ impl Syntax {
             let mut next = || rest.next().map(String::as_str);
             let letters = argument.strip_prefix('-');
             let long =
-                argument.strip_prefix("--").or(letters.filter(|name| self.single_dash && name.len() > 1));
+                argument.strip_prefix("--").or(letters.filter(|word| self.is_long_with_one_dash(word)));
             match (long, letters) {
                 (Some(""), _) => break,
                 (Some(long), _) => parsed.options.push(match long.split_once('=') {
+                    // Go's programs take `-o=x`.
+                    Some((name, value))
+                        if !argument.starts_with("--")
+                            && let Ok(letter) = name.parse() =>
+                    {
+                        (Name::Short(letter), Some(value))
+                    }
                     Some((name, value)) => (Name::Long(name), Some(value)),
                     None => (Name::Long(long), if self.takes_value(long) { next() } else { None }),
                 }),
@@ -141,11 +161,14 @@ pub enum Name<'a> {
 }
 
 impl Name<'_> {
-    /// Is it one of these options, which are as one types them: `-f --file`?
+    /// Is it one of these options, which are as one types them: `-f --file -out`?
     pub fn is_among(self, options: &str) -> bool {
-        options.split_ascii_whitespace().any(|option| match (self, option.strip_prefix("--")) {
-            (Self::Long(name), long) => long == Some(name),
-            (Self::Short(letter), long) => long.is_none() && option.ends_with(letter),
+        let mut options = options.split_ascii_whitespace().filter_map(|option| option.strip_prefix('-'));
+        options.any(|option| match self {
+            Self::Long(name) => {
+                option.strip_prefix('-').or((option.len() > 1).then_some(option)) == Some(name)
+            }
+            Self::Short(letter) => option.chars().eq([letter]),
         })
     }
 
@@ -208,11 +231,28 @@ impl<'a> Parsed<'a> {
         self.options.iter().any(|(name, _)| self.is_among(*name, options))
     }
 
+    /// Is one of these words an option or an operand? `fmt` is an operand, and so is the `--check` of
+    /// `cargo fmt -- --check`.
+    pub fn mentions(&self, words: &str) -> bool {
+        let is_listed = |operand: &&str| operand.split('=').next().is_some_and(|name| is_among(words, name));
+        self.has_any(words) || self.operands.iter().any(is_listed)
+    }
+
+    /// Like `mentions`, but it errs towards yes: the start of a name counts, whatever the program.
+    pub fn may_mention(&self, words: &str) -> bool {
+        self.mentions(words) || long_names(words).any(|long| self.has("", long))
+    }
+
     /// An abbreviation counts only if the program accepts them.
     pub fn is_among(&self, name: Name, options: &str) -> bool {
         let abbreviates = self.syntax.long_flags.is_some() && !self.syntax.others_take_value;
-        let mut longs = options.split_ascii_whitespace().filter_map(|option| option.strip_prefix("--"));
-        name.is_among(options) || abbreviates && longs.any(|long| self.syntax.means(name, "", long))
+        name.is_among(options)
+            || abbreviates && long_names(options).any(|long| self.syntax.means(name, "", long))
+    }
+
+    /// Is every option among these, which are as one types them and in full?
+    pub fn is_within(&self, options: &str) -> bool {
+        self.options.iter().all(|(name, _)| name.is_among(options))
     }
 
     /// Is every option among these?
@@ -231,6 +271,15 @@ impl<'a> Parsed<'a> {
     pub fn asks_for_help(&self) -> bool {
         matches!(self.options.first(), Some((Name::Long("help" | "version"), _)))
     }
+}
+
+fn long_names(options: &str) -> impl Iterator<Item = &str> {
+    options.split_ascii_whitespace().filter_map(|option| option.strip_prefix("--"))
+}
+
+/// `list` is words with blanks between.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 #[cfg(test)]
@@ -277,6 +326,15 @@ mod tests {
         );
         assert_eq!(parsed.values("e", "exclude").collect::<Vec<_>>(), ["b"]);
         assert_eq!(parsed.operands, ["x"]);
+    }
+
+    #[test]
+    fn a_word_with_one_dash_is_a_name_unless_it_has_a_value_attached() {
+        let arguments = arguments("-fomit -oa -out b -o=c -t d");
+        let parsed = Syntax { attached: "o", ..Syntax::new("o", &["out"]).single_dash() }.parse(&arguments);
+        assert_eq!(parsed.values_of("-o").collect::<Vec<_>>(), ["a", "c"]);
+        assert_eq!(parsed.values_of("-out").collect::<Vec<_>>(), ["b"]);
+        assert!(parsed.has_any("-fomit") && !parsed.has_any("-f -cat t"));
     }
 
     #[test]

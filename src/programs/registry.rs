@@ -7,8 +7,8 @@ pub use row::{Call, Model, Program, program};
 
 use super::search::{self, find};
 use super::{
-    archives, converters, coreutils, editors, forestall, git, launchers, logins, network, project, services,
-    sync, system, toolchains, windows,
+    archives, cmdlets, converters, coreutils, editors, forestall, git, launchers, logins, network, project,
+    services, sync, system, toolchains, windows,
 };
 pub use crate::machine::program_name;
 use crate::world::mark::Marked;
@@ -16,6 +16,7 @@ use crate::world::mark::Marked;
 /// A name that stands in two rows fails the build.
 const TABLES: &[&[Program]] = &[
     archives::ROWS,
+    cmdlets::ROWS,
     converters::ROWS,
     coreutils::ROWS,
     editors::ROWS,
@@ -64,7 +65,7 @@ pub fn acts_on_arguments(program: &str) -> bool {
     match row.map_or(Model::Opaque, |row| row.model) {
         _ if row.is_some_and(|row| row.files.may_write()) => true,
         Model::Opaque => program.contains(['/', '\\']) || program.unknown().is_some(),
-        Model::Prints(_) | Model::Inert | Model::Interprets(_) => false,
+        Model::Prints(_) | Model::Filters(_) | Model::Inert | Model::Interprets(_) => false,
         _ => true,
     }
 }
@@ -90,12 +91,31 @@ mod tests {
     use super::*;
     use crate::effect::Conduct;
     use crate::programs::conduct::Rule;
+    use crate::programs::file_use::FileUse;
 
     #[test]
     fn a_program_that_only_looks_is_never_taken_to_make_files() {
         let only_looks = |row: &&Program| matches!(row.conduct, Rule::Always(Conduct::Looks));
         for row in TABLES.iter().copied().flatten().filter(only_looks) {
             assert!(!matches!(row.model, Model::Opaque), "{}", row.names);
+        }
+    }
+
+    #[test]
+    fn every_option_that_names_an_output_takes_a_value() {
+        fn outputs(files: FileUse) -> Vec<&'static str> {
+            match files {
+                FileUse::Outputs(options) | FileUse::Compiles(options) => options.split(' ').collect(),
+                FileUse::All(uses) => uses.iter().copied().flat_map(outputs).collect(),
+                _ => Vec::new(),
+            }
+        }
+        for row in TABLES.iter().copied().flatten() {
+            for option in outputs(row.files) {
+                let arguments = [option, "file"].map(str::to_owned);
+                let values: Vec<_> = row.options.parse(&arguments).values_of(option).collect();
+                assert_eq!(values, ["file"], "{} {option}", row.names);
+            }
         }
     }
 

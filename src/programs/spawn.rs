@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::cmdlets;
-use super::conduct::{Rule, is_among};
+use super::conduct::Rule;
 use super::file_use;
+use super::options::{Syntax, is_among};
 use super::project::names;
-use super::registry::{self, Model, Program};
+use super::registry::{self, Call, Model, Program};
 use crate::effect::{Conduct, Exit, Status};
 use crate::machine::{Process, Setting, script};
 use crate::world::mark::{Mark, Marked};
@@ -37,10 +37,17 @@ impl Process<'_> {
         // npm installs each program as `NAME.cmd` on Windows.
         let described = row.or_else(|| registry::find(name.strip_suffix(".cmd")?));
         let first_effect = analysis.effect_count();
+        let options = described.map_or(&Syntax::FLAGS, |row| row.options);
         let words = self.as_rules_read(arguments);
+        let call = Call::new(options, &name, arguments);
         let (exit, conduct) = analysis.in_program(&site, || {
-            self.state_conduct(described, program, &name, &words);
-            self.run(row, program, &name, arguments)
+            match &words {
+                Cow::Borrowed(_) => self.state_conduct(described, program, &call),
+                Cow::Owned(words) => {
+                    self.state_conduct(described, program, &Call::new(options, &name, words))
+                }
+            }
+            self.run(row, program, &call)
         });
         let may_hide_an_option = conduct == Some(Conduct::Looks)
             && !matches!(described.map(|row| row.conduct), Some(Rule::Always(Conduct::Looks)))
@@ -56,7 +63,8 @@ impl Process<'_> {
         if fails { Status::Failure.into() } else { exit }
     }
 
-    fn run(&mut self, row: Option<&Program>, program: &str, name: &str, arguments: &[String]) -> Exit {
+    fn run(&mut self, row: Option<&Program>, program: &str, call: &Call) -> Exit {
+        let (name, arguments) = (call.name, call.arguments);
         if let Some(id) = name.unknown() {
             let feed = arguments.iter().fold(program.to_owned(), |feed, argument| feed + " " + argument);
             self.analysis.unseen_code(&self.context.site, id, &feed);
@@ -66,7 +74,7 @@ impl Process<'_> {
         if let Some(row) = row.filter(|_| file_use::is_installed(program)) {
             let mut child = self.child();
             child.context.style = PathStyle::Unix;
-            reading = row.files.apply(&mut child, arguments);
+            reading = row.files.apply(&mut child, call);
         }
         let applies = |row: &&Program| match row.model {
             Model::Opaque => false,
@@ -81,7 +89,7 @@ impl Process<'_> {
                 if !registry::reads_raw_arguments(name) {
                     child.context.raw_arguments = None;
                 }
-                row.run(&mut child, name, arguments)
+                row.run(&mut child, call)
             }
             None if program.contains(['/', '\\']) => script::run(self, program, None, arguments),
             None => self.opaque(program, arguments),
@@ -89,6 +97,7 @@ impl Process<'_> {
         Exit { output: exit.output.while_reading(reading), ..exit }
     }
 
+    /// A file name that a glance could not look up is read as `*`, so that `cat $(ls)` is seen to get no option.
     fn as_rules_read<'a>(&self, arguments: &'a [String]) -> Cow<'a, [String]> {
         match arguments.iter().any(|word| word.unknown().is_some()) {
             true => arguments.iter().map(|word| self.with_names_as_wildcards(word)).collect(),
@@ -96,12 +105,17 @@ impl Process<'_> {
         }
     }
 
-    fn state_conduct(&self, row: Option<&Program>, program: &str, name: &str, words: &[String]) {
-        let by_name = || match cmdlets::conduct(name, || words.to_vec(), self.context.input.is_some()) {
-            None if program.contains(['/', '\\']) => names::of_script(program),
-            conduct => conduct.unwrap_or(Conduct::Unknown),
-        };
-        if let Some(conduct) = row.map_or_else(|| Some(by_name()), |row| row.conduct(self, name, words)) {
+    /// Records what the row of a cmdlet says that it does. PowerShell's evaluator runs it.
+    pub fn note_cmdlet(&self, name: &str, arguments: &[String]) {
+        let row = registry::find(name);
+        let call = Call::new(&Syntax::FLAGS, name, arguments);
+        self.analysis.in_program(&self.context.site, || self.state_conduct(row, name, &call));
+    }
+
+    fn state_conduct(&self, row: Option<&Program>, program: &str, call: &Call) {
+        let by_name =
+            || if program.contains(['/', '\\']) { names::of_script(program) } else { Conduct::Unknown };
+        if let Some(conduct) = row.map_or_else(|| Some(by_name()), |row| row.conduct(self, call)) {
             self.does(conduct);
         }
     }

@@ -12,30 +12,29 @@ pub(super) const ROWS: &[Program] = &[
     program(READERS).inert(),
     program("base32 column comm expand fmt fold hexdump join nl od paste pr rev strings unexpand")
         .inert()
-        .files(Filters(&filter::VALUED)),
+        .options(&REFORMATTING)
+        .files(Filters(&filter::PLAIN)),
     program("cmp df diff du md5sum ps sha256sum stat type uname wait which").inert(),
-    program("jq").inert().files(Filters(&filter::JQ)),
+    program("jq").inert().options(&Syntax::new("L", &["indent"])).files(Filters(&filter::JQ)),
     program("file").inert().does_by(LooksUnless("-C --compile")),
-    program("tree").inert().files(Outputs("-o")).does_by(LooksUnless("-o -R")),
+    program("tree")
+        .inert()
+        .options(&Syntax::new("HILoPT", &[]))
+        .files(Outputs("-o"))
+        .does_by(LooksUnless("-o -R")),
     program("bat").does_by(LooksUnless("--pager cache")),
-    program("less more").does_by(LooksWithin { flags: "-F -N -R -S -X -r", valued: "", operands: 1 }),
-    program("man").does_by(LooksWithin { flags: "-a -f -k -w", valued: "", operands: 2 }),
-    program("hostname").does_by(LooksWithin {
-        flags: "-a -A -d -f -i -I -s --fqdn",
-        valued: "",
-        operands: 0,
-    }),
-    program("mount").does_by(LooksWithin { flags: "-l -v", valued: "t", operands: 0 }),
-    program("ifconfig").does_by(LooksWithin { flags: "-a", valued: "", operands: 1 }),
-    program("ipconfig history").does_by(LooksWithin { flags: "", valued: "", operands: 0 }),
-    program("top").does_by(LooksWithin { flags: "-b -c -H", valued: "dlnopu", operands: 0 }),
+    program("less more").does_by(LooksWithin("-F -N -R -S -X -r", 1)),
+    program("man").does_by(LooksWithin("-a -f -k -w", 2)),
+    program("hostname").does_by(LooksWithin("-a -A -d -f -i -I -s --fqdn", 0)),
+    program("mount").options(&Syntax::new("t", &[])).does_by(LooksWithin("-l -v -t", 0)),
+    program("ifconfig").does_by(LooksWithin("-a", 1)),
+    program("ipconfig history").does_by(LooksWithin("", 0)),
+    program("top").options(&Syntax::new("dlnopu", &[])).does_by(LooksWithin("-b -c -H -d -l -n -o -p -u", 0)),
     program("ss").does_by(LooksUnless("-K -D --kill --diag")),
-    program("dmesg").does_by(LooksWithin { flags: "-H -T -k", valued: "l", operands: 0 }),
-    program("journalctl").does_by(LooksWithin {
-        flags: "-b -e -f -k -r -x --no-pager --user",
-        valued: "npu",
-        operands: 0,
-    }),
+    program("dmesg").options(&Syntax::new("l", &[])).does_by(LooksWithin("-H -T -k -l", 0)),
+    program("journalctl")
+        .options(&Syntax::new("npu", &[]))
+        .does_by(LooksWithin("-b -e -f -k -r -x --no-pager --user -n -p -u", 0)),
     program("crontab").verbs(&CRONTAB),
     program("kill").inert().does(Changes),
     program("killall pbcopy pkill taskkill umount").does(Changes),
@@ -43,6 +42,9 @@ pub(super) const ROWS: &[Program] = &[
     program("apt apt-get apt-cache dnf yum brew winget choco").verbs(&SYSTEM_PACKAGES),
     program("systemctl").verbs(&SYSTEMCTL),
 ];
+
+/// Their options take numbers and separators.
+const REFORMATTING: Syntax = Syntax::new("cdfknostw", &["table-name"]).abbreviated(&["table"]);
 
 /// No argument makes one of these write, send a file or start a program.
 const READERS: &str = "apropos b2sum bc cal cksum col colrm dirs expr factor findstr \

@@ -4,6 +4,7 @@ use super::conduct::Rule::By;
 use super::conduct::unless_held_back;
 use super::editors::formatter;
 use super::file_use::FileUse::{self, All, Compiles, Formats, Outputs};
+use super::file_use::output;
 use super::options::Syntax;
 use super::project::names;
 use super::project::scaffolders;
@@ -15,9 +16,10 @@ use crate::effect::ResourceKind::Database;
 
 pub(super) const ROWS: &[Program] = &[
     program("as c++ cc clang clang++ g++ gcc gfortran ghc ld nasm nvcc rustc swiftc")
+        .options(&output::SYNTAX)
         .files(Compiles("-o"))
         .does(Changes),
-    program("esbuild").files(Outputs("--outfile")).does(Changes),
+    program("esbuild").options(&output::SYNTAX).files(Outputs("--outfile")).does(Changes),
     program("javac ninja vite webpack").does(Changes),
     // They run the project's own configuration, and keep caches.
     program("flake8 golangci-lint mypy pylint pyright tsc vue-tsc").does(Changes),
@@ -42,7 +44,7 @@ const TEST_RUNNERS: &str = "ava bats behave ctest jasmine jest karma minitest mo
 
 /// Even `cargo tree` may write the lock file.
 const CARGO: Tool = tool(
-    Syntax::new("C", &["config"]),
+    Syntax::new("C", &["config", "manifest-path", "edition", "exclude"]),
     &[
         does(Looks, "version|locate-project|search"),
         does(Tests, "test|t|llvm-cov|tarpaulin, nextest run, insta|miri test"),
@@ -58,7 +60,7 @@ const CARGO: Tool = tool(
 );
 
 const GO: Tool = tool(
-    Syntax::new("C", &[]).single_dash(),
+    Syntax::new("Co", &[]).single_dash(),
     &[
         does(Looks, "version|doc"),
         does(Tests, "test"),
@@ -85,7 +87,7 @@ pub const ENVIRONMENT_MANAGER: Tool = tool(
 
 /// The tools of many languages share their verbs.
 pub const TOOLCHAIN: Tool = tool(
-    Syntax::FLAGS,
+    Syntax::new("", &["config", "exclude", "ignore", "ext", "line-length"]),
     &[
         does(Tests, "test, build|task test"),
         does(Conduct::Formats, "format|fmt"),

@@ -10,8 +10,9 @@
 //! | `-v\|--volumes` | if one of these options is given, anywhere, and not as `=false` |
 //! | `!--keep` | if none of these options is given |
 
-use super::conduct::{has_option, unless_held_back};
+use super::conduct::unless_held_back;
 use super::options::{Name, Parsed, Syntax};
+use super::registry::Call;
 use crate::effect::{Conduct, Exit, ResourceKind};
 use crate::machine::Process;
 
@@ -84,12 +85,13 @@ pub const fn runs(model: Model, phrases: &'static str) -> Verb {
 pub fn is_rehearsal(parsed: &Parsed) -> bool {
     let asks_for_help =
         parsed.operands.last() == Some(&"help") || parsed.options.last() == Some(&(Name::Short('h'), None));
-    asks_for_help || is_given(parsed, REHEARSALS)
+    asks_for_help || given(parsed).any(|name| name.is_among(REHEARSALS))
 }
 
-fn is_given(parsed: &Parsed, options: &str) -> bool {
+/// The options, but for those that are switched off: `--force=false`.
+fn given<'a>(parsed: &Parsed<'a>) -> impl Iterator<Item = Name<'a>> {
     let is_off = |value: &str| ["false", "none", "no", "0"].iter().any(|off| off.eq_ignore_ascii_case(value));
-    parsed.options.iter().any(|(name, value)| name.is_among(options) && !value.is_some_and(is_off))
+    parsed.options.iter().filter(move |(_, value)| !value.is_some_and(is_off)).map(|(name, _)| *name)
 }
 
 /// An operand.
@@ -101,7 +103,8 @@ struct Word<'a> {
     rest: &'a [String],
 }
 
-fn words<'a>(parsed: &Parsed<'a>, arguments: &'a [String]) -> Vec<Word<'a>> {
+fn words<'a>(call: &Call<'a>) -> Vec<Word<'a>> {
+    let arguments = call.arguments;
     let word = |text: &&'a str| {
         let at = arguments.iter().position(|argument| std::ptr::eq(argument.as_str(), *text))?;
         let (before, rest) = (arguments.get(..at)?.last(), arguments.get(at + 1..)?);
@@ -110,7 +113,7 @@ fn words<'a>(parsed: &Parsed<'a>, arguments: &'a [String]) -> Vec<Word<'a>> {
         Some(Word { text, after: after.map(String::as_str), rest })
     };
     // `cargo +nightly test`
-    parsed.operands.iter().skip_while(|text| text.starts_with('+')).take(MAX_WORDS).filter_map(word).collect()
+    call.operands.iter().skip_while(|text| text.starts_with('+')).take(MAX_WORDS).filter_map(word).collect()
 }
 
 /// A phrase that fits.
@@ -131,9 +134,10 @@ fn fit<'a>(phrase: &'static str, words: &[Word<'a>], parsed: &Parsed) -> Option<
         if term == ".." {
             may_skip = true;
         } else if let Some(options) = term.strip_prefix('!') {
-            options.split('|').all(|option| !is_given(parsed, option)).then_some(())?;
+            options.split('|').all(|option| !given(parsed).any(|name| name.is_among(option))).then_some(())?;
         } else if term.starts_with('-') {
-            fit.terms.push(term.split('|').find(|option| is_given(parsed, option))?);
+            let is_given = |option: &&str| given(parsed).any(|name| parsed.is_among(name, option));
+            fit.terms.push(term.split('|').find(is_given)?);
         } else {
             let rest = words.get(fit.length..)?;
             let at = rest
@@ -173,40 +177,38 @@ impl Tool {
     }
 
     /// Also records what it destroys. `None` if the subcommand has a model, which says what it does.
-    pub fn conduct(&self, process: &Process, program: &str, arguments: &[String]) -> Option<Conduct> {
+    pub fn conduct(&self, process: &Process, call: &Call) -> Option<Conduct> {
         use Conduct::{Changes, Destroys, Looks, Sends, Unknown};
-        let parsed = self.options.parse(arguments);
-        let words = words(&parsed, arguments);
-        let Some((meaning, fit)) = self.find(&words, &parsed) else { return Some(Unknown) };
+        let (arguments, words) = (call.arguments, words(call));
+        let Some((meaning, fit)) = self.find(&words, call) else { return Some(Unknown) };
         Some(match meaning {
             Meaning::Runs(_) => return None,
-            Meaning::Destroys { .. } | Meaning::Does(Sends | Destroys) if is_rehearsal(&parsed) => Changes,
+            Meaning::Destroys { .. } | Meaning::Does(Sends | Destroys) if is_rehearsal(call) => Changes,
             Meaning::Destroys { disposable_with, .. } if is_set(process, arguments, disposable_with) => {
                 Changes
             }
             Meaning::Destroys { kind, .. } => {
-                let name = name_in(words.get(fit.length..).unwrap_or_default(), &parsed);
+                let name = name_in(words.get(fit.length..).unwrap_or_default(), call);
                 process.destroy(
                     kind,
-                    name.unwrap_or_else(|| [&[program], fit.terms.as_slice()].concat().join(" ")),
+                    name.unwrap_or_else(|| [&[call.name], fit.terms.as_slice()].concat().join(" ")),
                 );
                 Destroys
             }
-            Meaning::Does(Looks) if !fit.is_certain || has_option(arguments, SIDE_EFFECTS) => Unknown,
+            Meaning::Does(Looks) if !fit.is_certain || call.may_mention(SIDE_EFFECTS) => Unknown,
             Meaning::Does(conduct) => unless_held_back(conduct, arguments),
-            Meaning::By(read) => unless_held_back(read(&parsed), arguments),
+            Meaning::By(read) => unless_held_back(read(call), arguments),
         })
     }
 
-    pub fn run(&self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {
-        let parsed = self.options.parse(arguments);
-        let words = words(&parsed, arguments);
-        match self.find(&words, &parsed) {
+    pub fn run(&self, process: &mut Process, call: &Call) -> Exit {
+        let words = words(call);
+        match self.find(&words, call) {
             Some((Meaning::Runs(model), fit)) => {
                 let last = words.get(..fit.length).and_then(<[Word]>::last);
-                model(process, last.map_or(arguments, |word| word.rest))
+                model(process, last.map_or(call.arguments, |word| word.rest))
             }
-            _ => process.opaque(name, arguments),
+            _ => process.opaque(call.name, call.arguments),
         }
     }
 }

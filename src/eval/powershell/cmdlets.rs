@@ -19,7 +19,7 @@ use super::command::Arg;
 use super::evaluator::Evaluator;
 use super::list::List;
 use super::value::Value;
-use crate::effect::{Cause, Join, Provenance, Status};
+use crate::effect::{Cause, Conduct, Join, Provenance, Status};
 use crate::machine::Write;
 
 /// A cmdlet with one of these verbs makes no file.
@@ -50,6 +50,8 @@ pub struct Cmdlet {
     piped: Piped,
     /// It honours `-WhatIf`.
     changes_things: bool,
+    /// Its model adds the files, and code that it runs speaks for itself.
+    pub conduct: Conduct,
     model: Model,
 }
 
@@ -83,6 +85,10 @@ impl Call<'_> {
 }
 
 impl Cmdlet {
+    fn does(self, conduct: Conduct) -> Self {
+        Self { conduct, ..self }
+    }
+
     pub fn bind(self, args: &[Arg]) -> Option<Bound> {
         Signature::read(self.signature).bind(args)
     }

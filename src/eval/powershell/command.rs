@@ -149,7 +149,8 @@ impl Evaluator<'_> {
             None => {}
         }
         if let Some(cmdlet) = cmdlets::find(meant) {
-            self.note_cmdlet(meant, args, input);
+            self.analysis.note(&self.site, cmdlet.conduct);
+            self.run_calculated_properties(meant, args);
             return match (cmdlet.bind(args), program) {
                 (Some(bound), Some(program)) if !args.iter().any(is_spelled_out) => self
                     .both(|this| this.cmdlet(cmdlet, bound, input), |this| this.native(program, args, input)),
@@ -185,7 +186,7 @@ impl Evaluator<'_> {
             }
             Some(path) => self.native(&path, args, input),
             None if cmdlets::looks_like_one(meant) || meant.contains('-') && args.iter().any(is_block) => {
-                self.note_cmdlet(meant, args, input);
+                self.note_unmodelled(meant, args, input);
                 Some(self.unmodelled_cmdlet(meant, args, input))
             }
             None => self.native(&name, args, input),

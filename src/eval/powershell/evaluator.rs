@@ -26,6 +26,8 @@ pub struct Evaluator<'a> {
     pub site: Site,
     /// Ways that have left the usual order, and wait for the construct that catches them.
     pub jumps: Vec<(Jump, State)>,
+    /// It was started as `pwsh`, so it is not Windows PowerShell 5.1.
+    pub is_seven: bool,
     /// Something reads what is printed here.
     pub wanted: bool,
     /// Inside a `try`, and inside a block with a `trap`.
@@ -67,6 +69,7 @@ impl<'a> Evaluator<'a> {
         Self {
             analysis: process.analysis,
             launcher: process.launcher,
+            is_seven: false,
             wanted: context.output_wanted,
             context,
             state,

@@ -3,7 +3,7 @@
 //! The text may be prose, a cut command or a file, so it is split into words here and not given to a shell's parser.
 
 use super::values::{is_stand_in, literal, looks_secret};
-use super::{excerpt, from, is_among, until, words};
+use super::{excerpt, from, is_listed, until, words};
 use crate::programs::secret_options;
 
 /// Options that take `user:password`, in whichever program.
@@ -53,7 +53,7 @@ pub fn find(text: &str) -> Vec<&str> {
         }
         match word {
             _ if rest.starts_with(['(', '='])
-                && is_among(LOGIN_CALLS, word.rsplit('.').next().unwrap_or(word)) =>
+                && is_listed(LOGIN_CALLS, word.rsplit('.').next().unwrap_or(word)) =>
             {
                 secrets.extend(last_of_call(rest));
             }
@@ -199,5 +199,6 @@ fn reads_a_secret(command: &str) -> bool {
     let mut words = command.split_whitespace();
     let is_sudo = command.contains("sudo ");
     !command.trim_start().starts_with("grep ")
-        && words.any(|word| is_among(READERS, word) || is_sudo && word.starts_with('-') && word.contains('S'))
+        && words
+            .any(|word| is_listed(READERS, word) || is_sudo && word.starts_with('-') && word.contains('S'))
 }

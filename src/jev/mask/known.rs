@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::names::{self, Secrecy};
 use super::values::{literal, looks_secret};
-use super::{evident_secrets, is_among};
+use super::{evident_secrets, is_listed};
 use crate::store::text;
 
 /// Hiding a shorter value wherever it occurs would hide ordinary words.
@@ -56,7 +56,7 @@ pub(super) fn gather(variables: impl Iterator<Item = (String, String)>, folders:
             }
         }
     }
-    known.retain(|value| value.len() >= MIN_BYTES && !is_among(DEFAULTS, value));
+    known.retain(|value| value.len() >= MIN_BYTES && !is_listed(DEFAULTS, value));
     known
 }
 
@@ -85,7 +85,7 @@ fn is_random(value: &str) -> bool {
 fn env_files(folder: &Path) -> impl Iterator<Item = String> {
     let is_env_file = |entry: &std::fs::DirEntry| {
         let name = entry.file_name().into_string().unwrap_or_default();
-        let is_sample = name.split('.').any(|part| is_among("example sample template dist", part));
+        let is_sample = name.split('.').any(|part| is_listed("example sample template dist", part));
         (name.starts_with(".env") || name.ends_with(".env") || name == ".dev.vars")
             && !is_sample
             && entry.metadata().is_ok_and(|metadata| metadata.len() <= MAX_FILE_BYTES)

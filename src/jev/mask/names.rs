@@ -1,6 +1,6 @@
 //! Which names say that their value is a secret.
 
-use super::{excerpt, is_among};
+use super::{excerpt, is_listed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Secrecy {
@@ -74,19 +74,19 @@ pub fn secrecy(name: &str) -> Secrecy {
     let holds = |stems: &[&str]| stems.iter().any(|stem| joined.contains(stem));
     let is_pass = last.len() > 4
         && last.ends_with("pass")
-        && !is_among("bypass compass surpass overpass askpass", last);
+        && !is_listed("bypass compass surpass overpass askpass", last);
     let secrecy = match &parts[..] {
         _ if holds(&PASSWORD_STEMS) || is_pass || ["PASS", "Pwd", "pw", "PW"].contains(&name) => {
             Secrecy::Password
         }
         _ if holds(&SECRET_STEMS) && !joined.contains("secretar") => Secrecy::Sure,
         _ if parts.iter().any(|part| part.ends_with("token")) => Secrecy::Sure,
-        [.., kind, key] if key.starts_with("key") && is_among(PLAIN_KEYS, kind) => Secrecy::None,
+        [.., kind, key] if key.starts_with("key") && is_listed(PLAIN_KEYS, kind) => Secrecy::None,
         [_, .., _] if KEY_WORDS.contains(&last) => Secrecy::Sure,
         _ if parts.iter().any(|part| KEY_WORDS.contains(&part.as_str())) => Secrecy::Possible,
         _ => Secrecy::None,
     };
-    if secrecy > Secrecy::None && is_among(ABOUT_A_SECRET, last) { Secrecy::None } else { secrecy }
+    if secrecy > Secrecy::None && is_listed(ABOUT_A_SECRET, last) { Secrecy::None } else { secrecy }
 }
 
 /// Is this the path of a file that is kept for secrets?
@@ -95,10 +95,10 @@ pub fn holds_secrets(path: &str) -> bool {
         ".netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .dev.vars id_rsa id_ecdsa id_ed25519";
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_data = extension.is_empty() || is_among("json yaml yml toml txt ini", extension);
+    let is_data = extension.is_empty() || is_listed("json yaml yml toml txt ini", extension);
     name.starts_with(".env")
-        || is_among(NAMES, name)
-        || is_among("env pem key tfvars", extension)
+        || is_listed(NAMES, name)
+        || is_listed("env pem key tfvars", extension)
         || is_data && secrecy(stem) >= Secrecy::Sure
 }
 

@@ -1,7 +1,7 @@
 //! Values that a name announces: `TOKEN=x`, `"password": "x"`, `--secret x`, `the password is x`.
 
 use super::names::{self, Secrecy};
-use super::{excerpt, from, is_among, until, words};
+use super::{excerpt, from, is_listed, until, words};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -32,9 +32,9 @@ pub fn find(text: &str) -> Vec<&str> {
             continue;
         }
         let secrecy = match names::secrecy(word) {
-            Secrecy::None if carrier_may_come > 0 && is_among(CARRIERS, word) => Secrecy::Sure,
+            Secrecy::None if carrier_may_come > 0 && is_listed(CARRIERS, word) => Secrecy::Sure,
             Secrecy::Possible if word == "Bearer" => Secrecy::Sure,
-            Secrecy::Possible if is_among("key 키", word) && is_among(KINDS_OF_KEY, before[1]) => {
+            Secrecy::Possible if is_listed("key 키", word) && is_listed(KINDS_OF_KEY, before[1]) => {
                 Secrecy::Sure
             }
             secrecy => secrecy,
@@ -121,10 +121,10 @@ impl<'t> Name<'t> {
             .find_map(|name| value.strip_prefix(name)?.strip_prefix(" = "));
         let value = typed.unwrap_or(value);
         let scheme = until(excerpt::first(value, 12), |c| c == ' ');
-        let has_scheme = is_among("bearer basic token digest apikey bot ssws negotiate ntlm", scheme);
+        let has_scheme = is_listed("bearer basic token digest apikey bot ssws negotiate ntlm", scheme);
         let value =
             if has_scheme && scheme.len() < value.len() { from(value, scheme.len() + 1) } else { value };
-        let takes_the_line = is_among("cookie set-cookie", self.word)
+        let takes_the_line = is_listed("cookie set-cookie", self.word)
             || self.secrecy == Secrecy::Password
                 && after.starts_with(':')
                 && self.word.is_ascii()
@@ -168,7 +168,7 @@ impl<'t> Name<'t> {
         let next = literal(after);
         let is_announced = self.word.starts_with('-')
             || self.word == "Bearer"
-            || is_among(SETTERS, self.before[1])
+            || is_listed(SETTERS, self.before[1])
             // A line of `.netrc`.
             || self.secrecy == Secrecy::Password && self.before[0] == "login";
         match self.secrecy {
@@ -262,7 +262,7 @@ pub fn is_stand_in(value: &str) -> bool {
     matches!(value, "" | "{" | "[")
         || value.starts_with("$(")
         || variable.is_some_and(is_name)
-        || is_among(NOT_SECRETS, value)
+        || is_listed(NOT_SECRETS, value)
 }
 
 /// `getpass()`, `os.environ[...]`, `Option<String>`

@@ -4,6 +4,7 @@ use crate::effect::Exit;
 use crate::machine::{Destination, Located, Process, Transfer, Write};
 use crate::programs::conduct::looks_if;
 use crate::programs::options::{Parsed, Syntax};
+use crate::programs::registry::Call;
 use crate::world::view::Follow;
 
 const SYNTAX: Syntax = Syntax::new("STp", &["suffix", "threads", "processes"]).abbreviated(&[]);
@@ -77,11 +78,10 @@ fn convert(process: &mut Process, source: &str, path: &str, keeps_source: bool, 
 }
 
 /// `zstd`, `lz4` and `brotli` leave the file that they are given, unless told `--rm`.
-pub fn keeping(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax::new("oDTS", &["output"]).parse(arguments);
-    let (keeps_source, replace) = (!parsed.has("j", "rm"), parsed.has("f", "force"));
-    match (parsed.value("o", "output"), parsed.operands.first()) {
-        _ if only_reads(&parsed) => {}
+pub fn keeping(process: &mut Process, call: &Call) {
+    let (keeps_source, replace) = (!call.has("j", "rm"), call.has("f", "force"));
+    match (call.value("o", "output"), call.operands.first()) {
+        _ if only_reads(call) => {}
         (Some(path), source) => {
             convert(process, source.unwrap_or(&"-"), path, keeps_source || source.is_none(), replace)
         }

@@ -3,7 +3,7 @@
 use super::unpack::{Unpacking, note_packed};
 use crate::effect::{Exit, Reach, Status};
 use crate::machine::{Process, Write};
-use crate::programs::conduct::{has_only, looks_if};
+use crate::programs::conduct::looks_if;
 use crate::programs::options::{Parsed, Syntax};
 
 const VALUED_LETTERS: &str = "fCTXbHKLNVgIF";
@@ -43,7 +43,7 @@ pub fn tar(process: &mut Process, arguments: &[String]) -> Exit {
     let spelled_out = with_dashes(arguments);
     let parsed = SYNTAX.parse(&spelled_out);
     process.does(looks_if(
-        parsed.has("t", "list") && has_only(&parsed, "-t -f -v -z -j -J --list --file --verbose"),
+        parsed.has("t", "list") && parsed.is_within("-t -f -v -z -j -J --list --file --verbose"),
     ));
     let archive = parsed.value("f", "file").filter(|path| *path != "-");
     let mut status = Status::Either;

@@ -3,62 +3,83 @@
 use crate::effect::{Exit, Status};
 use crate::machine::{Destination, Located, Process, Transfer, Write};
 use crate::programs::options::{Parsed, Syntax};
+use crate::programs::registry::Call;
+use crate::world::environment::Tools;
 use crate::world::view::Follow;
 
-const TRANSFER: Syntax = Syntax::new("tS", &["target-directory", "suffix"]).abbreviated(&[]);
+pub const TRANSFER: Syntax =
+    Syntax::new("tS", &["target-directory", "suffix", "no-preserve", "sparse"]).abbreviated(&[]);
+pub const INSTALL: Syntax =
+    Syntax::new("tSmog", &["target-directory", "suffix", "mode", "owner", "group"]).abbreviated(&[]);
 
 fn each(paths: &[&str], step: impl FnMut(&&str) -> Status) -> Exit {
     paths.iter().map(step).fold((!paths.is_empty()).into(), Status::and).into()
 }
 
-pub fn mkdir(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("m", &["mode"]).abbreviated(&[]).parse(arguments);
-    process.unless_refused(parsed.has_letter_outside("mpvZ"), |process| {
-        each(&parsed.operands, |path| process.make_folder(path, parsed.has("p", "parents")))
+pub fn mkdir(process: &mut Process, call: &Call) -> Exit {
+    process.unless_refused(call.has_letter_outside("mpvZ"), |process| {
+        each(&call.operands, |path| process.make_folder(path, call.has("p", "parents")))
     })
 }
 
-pub fn touch(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("drt", &["date", "reference"]).abbreviated(&[]).parse(arguments);
-    if parsed.has("c", "no-create") {
+pub fn touch(process: &mut Process, call: &Call) -> Exit {
+    if call.has("c", "no-create") {
         return Status::Either.into();
     }
-    process.unless_refused(parsed.has_letter_outside("adfmrt"), |process| {
-        each(&parsed.operands, |path| process.write(path, Write::Touch, Some("")))
+    process.unless_refused(call.has_letter_outside("adfmrt"), |process| {
+        each(&call.operands, |path| process.write(path, Write::Touch, Some("")))
     })
 }
 
-pub fn mv(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = TRANSFER.parse(arguments);
-    process.unless_refused(parsed.has("u", "update") || parsed.has_letter_outside("bfinStTv"), |process| {
-        transfer(process, &parsed, Transfer::Move, replaces(process, &parsed))
+pub fn mv(process: &mut Process, call: &Call) -> Exit {
+    process.unless_refused(call.has("u", "update") || call.has_letter_outside("bfinStTv"), |process| {
+        transfer(process, call, Transfer::Move, replaces(process, call))
     })
 }
 
-pub fn cp(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = TRANSFER.parse(arguments);
-    let recurses = parsed.has("rRa", "recursive") || parsed.has("", "archive");
-    let how = if recurses && parsed.has("HL", "dereference") {
+pub fn cp(process: &mut Process, call: &Call) -> Exit {
+    let recurses = call.has("rRa", "recursive") || call.has("", "archive");
+    let how = if recurses && call.has("HL", "dereference") {
         Transfer::CopyTreeThroughLink
     } else if recurses {
         Transfer::CopyTree
-    } else if parsed.has("s", "symbolic-link") {
+    } else if call.has("s", "symbolic-link") {
         Transfer::Link
     } else {
         Transfer::CopyFile
     };
-    if parsed.has("l", "link") || parsed.has("s", "symbolic-link") {
-        note_hard_links(process, &parsed);
+    if call.has("l", "link") || call.has("s", "symbolic-link") {
+        note_hard_links(process, call);
     }
-    process.unless_refused(parsed.has_letter_outside("abdfHilLnPprRsStTuvx"), |process| {
-        let replace = replaces(process, &parsed);
+    process.unless_refused(call.has_letter_outside("abdfHilLnPprRsStTuvx"), |process| {
+        let replace = replaces(process, call);
         // The result is a tree like a copy, whose names lead where those of the source do.
-        let links_a_tree = recurses && parsed.has("s", "symbolic-link");
+        let links_a_tree = recurses && call.has("s", "symbolic-link");
         if links_a_tree {
-            process.maybe(|process| transfer(process, &parsed, Transfer::Link, replace));
+            process.maybe(|process| transfer(process, call, Transfer::Link, replace));
         }
-        process.unless_refused(links_a_tree, |process| transfer(process, &parsed, how, replace))
+        process.unless_refused(links_a_tree, |process| transfer(process, call, how, replace))
     })
+}
+
+/// BSD's `cp -R dir/ there` copies what is in `dir`, as GNU's does for `dir/.`.
+pub fn cp_of_any_system(process: &mut Process, call: &Call) -> Exit {
+    let names_contents = |word: &String| word.ends_with('/') && !word.starts_with('-');
+    match call.arguments.split_last() {
+        Some((destination, rest))
+            if process.analysis.environment.tools == Tools::Bsd
+                && rest.iter().any(names_contents)
+                && process.analysis.either() =>
+        {
+            let dotted =
+                rest.iter().map(|word| if names_contents(word) { format!("{word}.") } else { word.clone() });
+            cp(
+                process,
+                &Call::new(&TRANSFER, call.name, &dotted.chain([destination.clone()]).collect::<Vec<_>>()),
+            )
+        }
+        _ => cp(process, call),
+    }
 }
 
 /// Deleting a hard link loses no more than deleting a copy, but writing into one changes its source.
@@ -74,17 +95,14 @@ fn note_hard_links(process: &mut Process, parsed: &Parsed) {
     }
 }
 
-pub fn install(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("tSmog", &["target-directory", "suffix", "mode", "owner", "group"])
-        .abbreviated(&[])
-        .parse(arguments);
-    if parsed.has("d", "directory") {
-        return each(&parsed.operands, |path| process.make_folder(path, true));
+pub fn install(process: &mut Process, call: &Call) -> Exit {
+    if call.has("d", "directory") {
+        return each(&call.operands, |path| process.make_folder(path, true));
     }
-    if let Some(destination) = parsed.operands.last().filter(|_| parsed.has("D", "")) {
+    if let Some(destination) = call.operands.last().filter(|_| call.has("D", "")) {
         process.make_parents(destination);
     }
-    transfer(process, &parsed, Transfer::CopyFile, !parsed.has("b", "backup"))
+    transfer(process, call, Transfer::CopyFile, !call.has("b", "backup"))
 }
 
 pub fn ln(process: &mut Process, arguments: &[String]) -> Exit {
@@ -216,17 +234,17 @@ fn set_aside(process: &mut Process, parsed: &Parsed, source: &str, destination: 
     process.maybe(|process| process.transfer(Transfer::Move, &path, backup));
 }
 
-pub fn tee(process: &mut Process, arguments: &[String]) -> Exit {
-    let (parsed, input) = (Syntax::FLAGS.parse(arguments), process.input());
-    let write = |path: &&str| match parsed.has("a", "append") {
+pub fn tee(process: &mut Process, call: &Call) -> Exit {
+    let input = process.input();
+    let write = |path: &&str| match call.has("a", "append") {
         true => process.write(path, Write::Append, Some(&input.text)),
         false => process.write_stream(path, &input),
     };
-    Exit { status: each(&parsed.operands, write).status, output: input }
+    Exit { status: each(&call.operands, write).status, output: input }
 }
 
 /// It reads all its input before it opens the file, so `sort f | sponge f` is safe.
-pub fn sponge(process: &mut Process, arguments: &[String]) -> Exit {
+pub fn sponge(process: &mut Process, call: &Call) -> Exit {
     process.context.input.iter_mut().for_each(|input| input.reading.clear());
-    tee(process, arguments)
+    tee(process, call)
 }

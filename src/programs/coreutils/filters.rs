@@ -3,22 +3,31 @@
 use crate::effect::{Exit, Extent, Join, Status, Stream};
 use crate::machine::Process;
 use crate::programs::escapes::{self, Escapes};
-use crate::programs::file_use::output;
+use crate::programs::file_use::{self, output};
 use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::mark::Marked;
 
-pub fn cat(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::FLAGS.parse(arguments);
-    if !process.context.output_wanted || !parsed.has_only("su", &[]) {
-        return process.unknown_output("cat", arguments);
+pub const CUT: Syntax = Syntax::new("bcdf", &["bytes", "characters", "delimiter", "fields"]).abbreviated(&[]);
+pub const GREP: Syntax =
+    Syntax::new("efmABCdD", &["regexp", "file", "max-count", "include", "exclude", "exclude-dir", "label"])
+        .abbreviated(&[]);
+pub const HEAD: Syntax = Syntax::new("cns", &["bytes", "lines", "pid", "sleep-interval"]).abbreviated(&[]);
+pub const SHUF: Syntax = Syntax::new("ino", &["input-range", "head-count", "output"]).abbreviated(&[]);
+pub const SORT: Syntax =
+    Syntax::new("ktoST", &["key", "field-separator", "output", "sort", "buffer-size", "parallel"])
+        .abbreviated(&[]);
+pub const UNIQ: Syntax = Syntax::new("fsw", &["skip-fields", "skip-chars", "check-chars"]).abbreviated(&[]);
+
+pub fn cat(process: &mut Process, call: &Call) -> Exit {
+    if !process.context.output_wanted || !call.has_only("su", &[]) {
+        return process.unknown_output("cat", call.arguments);
     }
-    if parsed.operands.is_empty() {
+    if call.operands.is_empty() {
         return Exit::printing(process.input());
     }
-    let streams = parsed
-        .operands
-        .iter()
-        .map(|path| if *path == "-" { process.input() } else { process.contents(path) });
+    let streams =
+        call.operands.iter().map(|path| if *path == "-" { process.input() } else { process.contents(path) });
     let concatenated = streams.reduce(|first, second| match first.is_whole() && second.is_whole() {
         true if process.analysis.spend_on_text(first.text.len() + second.text.len()) => {
             Stream::whole([&*first.text, &*second.text].concat())
@@ -34,12 +43,12 @@ pub fn cat(process: &mut Process, arguments: &[String]) -> Exit {
 }
 
 /// Passes on part of standard input, or of one file.
-fn filter(process: &Process, name: &str, files: &[&str], extent: Extent, arguments: &[String]) -> Exit {
+fn filter(process: &Process, files: &[&str], extent: Extent, call: &Call) -> Exit {
     let input = match files {
         _ if !process.context.output_wanted => return Status::Either.into(),
         [] | ["-"] => process.input(),
         [file] => process.contents(file),
-        _ => return process.unknown_output(name, arguments),
+        _ => return process.unknown_output(call.name, call.arguments),
     };
     let extent = match extent {
         Extent::Part { may_be_empty, several } => Extent::Part {
@@ -57,95 +66,67 @@ fn filter(process: &Process, name: &str, files: &[&str], extent: Extent, argumen
     }
 }
 
-pub fn grep(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("efmABC", &["regexp", "file", "max-count"]).abbreviated(&[]).parse(arguments);
-    if parsed.has("q", "quiet") {
+pub fn grep(process: &mut Process, call: &Call) -> Exit {
+    if call.has("q", "quiet") {
         return Status::Either.into();
     }
-    let keeps_lines = [
-        "invert-match",
-        "ignore-case",
-        "extended-regexp",
-        "fixed-strings",
-        "regexp",
-        "file",
-        "null-data",
-        "color",
-        "line-regexp",
-        "word-regexp",
-        "max-count",
-    ];
-    let files = parsed
-        .operands
-        .get(usize::from(!parsed.has("ef", "regexp") && !parsed.has("", "file"))..)
-        .unwrap_or_default();
-    if parsed.has_only("vizZEFGPefwxmsaI", &keeps_lines) {
-        filter(process, "grep", files, Extent::ANY_PART, arguments)
+    let keeps_lines = "-v -i -z -Z -E -F -G -P -e -f -w -x -m -s -a -I --invert-match --ignore-case --color \
+        --extended-regexp --fixed-strings --regexp --file --null-data --line-regexp --word-regexp --max-count";
+    if call.is_within(keeps_lines) {
+        filter(process, &file_use::filter::GREP.files(call), Extent::ANY_PART, call)
     } else {
-        process.unknown_output("grep", arguments)
+        process.unknown_output("grep", call.arguments)
     }
 }
 
-pub fn sort(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed =
-        Syntax::new("ktoST", &["key", "field-separator", "output"]).abbreviated(&[]).parse(arguments);
-    if let Some(file) = parsed.value("o", "output") {
-        output::write(process, file, arguments);
+pub fn sort(process: &mut Process, call: &Call) -> Exit {
+    if let Some(file) = call.value("o", "output") {
+        output::write(process, file, call.arguments);
         return Status::Either.into();
     }
-    filter(process, "sort", &parsed.operands, Extent::REORDERED, arguments)
+    filter(process, &call.operands, Extent::REORDERED, call)
 }
 
 /// `uniq`, `tac` and `shuf`.
-pub fn reorder(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("nfsw", &[]).parse(arguments);
-    match parsed.has_only("nfswzdDu", &[]) {
+pub fn reorder(process: &mut Process, call: &Call) -> Exit {
+    match call.has_only("nfswzdDu", &[]) {
         true => filter(
             process,
-            "the filter",
-            &parsed.operands,
-            if parsed.has("dDu", "") { Extent::ANY_PART } else { Extent::REORDERED },
-            arguments,
+            &call.operands,
+            if call.has("dDu", "") { Extent::ANY_PART } else { Extent::REORDERED },
+            call,
         ),
-        false => process.unknown_output("the filter", arguments),
+        false => process.unknown_output(call.name, call.arguments),
     }
 }
 
 /// `head` and `tail`.
-pub fn cut_lines(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("nc", &["lines", "bytes"]).abbreviated(&[]).parse(arguments);
-    if parsed.has("c", "bytes") {
-        return process.unknown_output("head or tail", arguments);
+pub fn cut_lines(process: &mut Process, call: &Call) -> Exit {
+    if call.has("c", "bytes") {
+        return process.unknown_output(call.name, call.arguments);
     }
     let (old_style, files): (Vec<&str>, Vec<&str>) =
-        parsed.operands.iter().partition(|operand| operand.starts_with('+'));
+        call.operands.iter().partition(|operand| operand.starts_with('+'));
     let short = || {
-        arguments
+        call.arguments
             .iter()
             .find_map(|argument| argument.strip_prefix('-').filter(|digits| digits.parse::<u32>().is_ok()))
     };
-    let count = parsed.value("n", "lines").or(old_style.first().copied()).or_else(short).unwrap_or("10");
+    let count = call.value("n", "lines").or(old_style.first().copied()).or_else(short).unwrap_or("10");
     let is_plain = count.bytes().all(|byte| byte.is_ascii_digit()) && count != "0";
-    filter(
-        process,
-        "head or tail",
-        &files,
-        Extent::Part { may_be_empty: !is_plain, several: count != "1" },
-        arguments,
-    )
+    filter(process, &files, Extent::Part { may_be_empty: !is_plain, several: count != "1" }, call)
 }
 
 /// One field of each line of the input.
-pub fn cut(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("df", &[]).parse(arguments);
-    let delimiter = parsed.value("d", "").unwrap_or("\t");
-    let index = parsed.value("f", "").and_then(|field| field.parse::<usize>().ok()?.checked_sub(1));
-    let is_plain = parsed.operands.is_empty()
-        && parsed.has_only("df", &[])
+pub fn cut(process: &mut Process, call: &Call) -> Exit {
+    let delimiter = call.value("d", "").unwrap_or("\t");
+    let index = call.value("f", "").and_then(|field| field.parse::<usize>().ok()?.checked_sub(1));
+    let is_plain = call.operands.is_empty()
+        && call.has_only("df", &[])
         && delimiter.chars().count() == 1
         && delimiter.is_exact();
     let input = process.context.input.as_ref().filter(|input| is_plain && input.text.is_exact());
-    let Some((index, input)) = index.zip(input) else { return process.unknown_output("cut", arguments) };
+    let Some((index, input)) = index.zip(input) else { return process.unknown_output("cut", call.arguments) };
     let fields = input.text.lines().map(|line| {
         if line.contains(delimiter) { line.split(delimiter).nth(index).unwrap_or_default() } else { line }
     });

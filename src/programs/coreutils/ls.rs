@@ -17,7 +17,7 @@ struct Listing {
 }
 
 pub fn ls(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("IwT", &[]).parse(arguments);
+    let parsed = Syntax::new("IwT", &["sort"]).abbreviated(&[]).parse(arguments);
     let prints_names =
         parsed.has_only("1aAdtrSUvcuXp", &["all", "almost-all", "directory", "reverse", "color", "sort"]);
     if !process.context.output_wanted || !prints_names {

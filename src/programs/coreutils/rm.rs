@@ -3,15 +3,15 @@
 use crate::effect::{Exit, Reach, Status};
 use crate::machine::Process;
 use crate::machine::transfer::ends_in_dots;
-use crate::programs::options::{Name, Parsed, Syntax};
+use crate::programs::options::{Name, Parsed};
+use crate::programs::registry::Call;
 use crate::world::mark::Mark;
 
-pub fn rm(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::FLAGS.parse(arguments);
-    if parsed.asks_for_help() {
+pub fn rm(process: &mut Process, call: &Call) -> Exit {
+    if call.asks_for_help() {
         return process.unknown_output("rm", &[]);
     }
-    process.unless_refused(parsed.has_letter_outside("dfiIrRv"), |process| remove(process, &parsed))
+    process.unless_refused(call.has_letter_outside("dfiIrRv"), |process| remove(process, call))
 }
 
 fn remove(process: &mut Process, parsed: &Parsed) -> Exit {
@@ -32,7 +32,7 @@ fn remove(process: &mut Process, parsed: &Parsed) -> Exit {
         // Most `rm`s refuse `.` and `..`, but the intent is plain and not all do.
         let may_refuse = prompts || ends_in_dots(path);
         if reach == Reach::Tree {
-            process.lose_behind_junctions(path);
+            process.lose_behind_handmade_junctions(path);
         }
         let deleted = process.maybe_if(may_refuse, |process| process.delete(path, reach));
         if deleted.is_none() && parsed.operands.len() > 1 {
@@ -49,9 +49,8 @@ fn remove(process: &mut Process, parsed: &Parsed) -> Exit {
     status.into()
 }
 
-pub fn rmdir(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::FLAGS.parse(arguments);
-    process.unless_refused(parsed.has_letter_outside("pv"), |process| remove_folders(process, &parsed))
+pub fn rmdir(process: &mut Process, call: &Call) -> Exit {
+    process.unless_refused(call.has_letter_outside("pv"), |process| remove_folders(process, call))
 }
 
 fn remove_folders(process: &mut Process, parsed: &Parsed) -> Exit {
@@ -69,9 +68,9 @@ fn remove_folders(process: &mut Process, parsed: &Parsed) -> Exit {
     if parsed.has("", "ignore-fail-on-non-empty") { status.or(Status::Either).into() } else { status.into() }
 }
 
-pub fn unlink(process: &mut Process, arguments: &[String]) -> Exit {
-    let paths = Syntax::FLAGS.parse(arguments).operands;
-    let statuses = paths
+pub fn unlink(process: &mut Process, call: &Call) -> Exit {
+    let statuses = call
+        .operands
         .iter()
         .map(|path| process.delete(path, Reach::Files).unwrap_or_else(|| process.status_if_missing()));
     statuses.fold(Status::Success, Status::and).into()

@@ -1,84 +1,118 @@
 //! The core utilities.
 
-use super::{bsd, condition, files, filters, ls, paths, print, printf, rm, split, wipe};
+use super::{condition, files, filters, ls, paths, print, printf, rm, split, wipe};
 use crate::effect::Conduct::{Changes, Looks, Unknown};
-use crate::effect::Status;
+use crate::effect::{Exit, Status};
+use crate::machine::Process;
+use crate::programs::bsd::{Options, accepts};
 use crate::programs::conduct::Rule::{By, LooksUnless, LooksWithin};
 use crate::programs::converters;
-use crate::programs::file_use::FileUse::{self, All, Filters, Outputs};
-use crate::programs::file_use::filter::{self, GREP, PLAIN, VALUED};
-use crate::programs::registry::{Program, program};
+use crate::programs::file_use::FileUse::{All, Filters, Outputs};
+use crate::programs::file_use::filter::{GREP, INPUT_ONLY, PLAIN};
+use crate::programs::options::Syntax;
+use crate::programs::registry::{Call, Model, Program, program};
+
+const FLAGS: &Syntax = &Syntax::FLAGS;
+const BASE64: Syntax = Syntax::new("ow", &["output", "wrap"]).abbreviated(&[]);
+const ICONV: Syntax = Syntax::new("fot", &["from-code", "output", "to-code"]).abbreviated(&[]);
+const MKDIR: Syntax = Syntax::new("m", &["mode"]).abbreviated(&[]);
+const OPENSSL: Syntax = Syntax::new("", &["out", "keyout"]).single_dash();
+const TOUCH: Syntax = Syntax::new("drt", &["date", "reference", "time"]).abbreviated(&[]);
+const XXD: Syntax = Syntax {
+    attached: "cglos",
+    ..Syntax::new("cglnosR", &["cols", "groupsize", "len", "name", "offset", "seek", "skip"]).single_dash()
+};
+
+const fn changer(
+    names: &'static str,
+    options: &'static Syntax,
+    model: fn(&mut Process, &Call) -> Exit,
+) -> Program {
+    program(names).parses(options, model).does(Changes)
+}
+
+const fn recoder(names: &'static str, options: &'static Syntax) -> Program {
+    let files = All(&[Outputs("-o --output"), Filters(&PLAIN)]);
+    program(names).options(options).files(files).does_by(LooksUnless("-o --output"))
+}
 
 pub const ROWS: &[Program] = &[
     // They change files.
-    program("gcp").acts(files::cp).does(Changes),
-    program("cp").acts(bsd::cp).does(Changes),
-    program("gmv").acts(files::mv).does(Changes),
-    program("mv").acts(|process, words| bsd::MV.run(process, words, files::mv)).does(Changes),
-    program("install").acts(|process, words| bsd::INSTALL.run(process, words, files::install)).does(Changes),
-    program("ln").acts(|process, words| bsd::LN.run(process, words, files::ln)).does(Changes),
-    program("mkdir").acts(|process, words| bsd::MKDIR.run(process, words, files::mkdir)).does(Changes),
-    program("mktemp").acts(|process, words| bsd::MKTEMP.run(process, words, paths::mktemp)).does(Changes),
-    program("touch").acts(|process, words| bsd::TOUCH.run(process, words, files::touch)).does(Changes),
-    program("tee").acts(files::tee).does_by(LooksWithin { flags: "-a -i -p", valued: "", operands: 0 }),
-    program("sponge").acts(files::sponge).does(Changes),
-    program("grm srm").acts(rm::rm).does(Changes).deletes(),
-    program("rm").acts(|process, words| bsd::RM.run(process, words, rm::rm)).does(Changes).deletes(),
-    program("rmdir").acts(|process, words| bsd::RMDIR.run(process, words, rm::rmdir)).does(Changes).deletes(),
-    program("unlink").acts(rm::unlink).does(Changes).deletes(),
-    program("shred gshred").acts(wipe::shred).does(Changes).deletes(),
-    program("truncate").acts(wipe::truncate).does(Changes).deletes(),
+    changer("cp", &files::TRANSFER, files::cp_of_any_system).on_bsd(&accepts("RrHLPfinacpvX", "")),
+    changer("gcp", &files::TRANSFER, files::cp),
+    changer("mv", &files::TRANSFER, files::mv).on_bsd(&accepts("finv", "")),
+    changer("gmv", &files::TRANSFER, files::mv),
+    changer("install", &files::INSTALL, files::install).on_bsd(&accepts("bCcdMpSsv", "Bfgmo")),
+    program("ln").acts(files::ln).does(Changes).on_bsd(&accepts("sFfhinv", "")),
+    changer("mkdir", &MKDIR, files::mkdir).on_bsd(&accepts("pv", "m")),
+    program("mktemp").acts(paths::mktemp).does(Changes).on_bsd(&accepts("dqu", "t")),
+    changer("touch", &TOUCH, files::touch).on_bsd(&accepts("acfhm", "Art")),
+    changer("tee", FLAGS, files::tee).does_by(LooksWithin("-a -i -p", 0)).on_bsd(&accepts("ai", "")),
+    changer("sponge", FLAGS, files::sponge),
+    changer("rm", FLAGS, rm::rm).deletes().on_bsd(&accepts("dfiPRrvW", "")),
+    changer("grm srm", FLAGS, rm::rm).deletes(),
+    changer("rmdir", FLAGS, rm::rmdir).deletes().on_bsd(&accepts("p", "")),
+    changer("unlink", FLAGS, rm::unlink).deletes(),
+    changer("shred gshred", &wipe::SHRED, wipe::shred).deletes(),
+    changer("truncate", &wipe::TRUNCATE, wipe::truncate).deletes(),
     program("dd").acts(wipe::dd).does(Changes).deletes_with("of"),
     program("chmod chown").inert().does(Changes),
     program("chattr chgrp mkfifo").does(Changes),
-    program("split gsplit").files(FileUse::By(split::split)).does(Changes),
-    program("csplit").files(FileUse::By(split::csplit)).does(Changes),
+    program("split gsplit").writes(&split::SPLIT, split::split).does(Changes),
+    program("csplit").writes(&split::CSPLIT, split::csplit).does(Changes),
     // They test.
     program("[").acts(condition::bracket).does(Looks),
     program("test").acts(condition::test).does(Looks),
     program("true").prints(|_, _| Status::Success.into()),
     program("false").prints(|_, _| Status::Failure.into()),
     // They filter.
-    program("cat").prints(filters::cat).files(Filters(&PLAIN)),
-    program("cut").prints(filters::cut).files(Filters(&VALUED)),
-    program("grep egrep fgrep").prints(filters::grep).files(Filters(&GREP)),
-    program("head tail").prints(filters::cut_lines).files(Filters(&VALUED)),
+    program("cat").filters(FLAGS, &PLAIN, filters::cat),
+    program("cut").filters(&filters::CUT, &PLAIN, filters::cut).on_bsd(&accepts("nsw", "bcdf")),
+    program("grep egrep fgrep").filters(&filters::GREP, &GREP, filters::grep),
+    program("head").filters(&filters::HEAD, &PLAIN, filters::cut_lines).on_bsd(&accepts("0123456789", "cn")),
+    program("tail")
+        .filters(&filters::HEAD, &PLAIN, filters::cut_lines)
+        .on_bsd(&accepts("0123456789Ffqr", "bcn")),
     program("sort")
-        .prints(filters::sort)
-        .files(Filters(&VALUED))
+        .filters(&filters::SORT, &PLAIN, filters::sort)
         .does_by(LooksUnless("-o --output --compress-program")),
-    program("tr").prints(filters::tr).files(Filters(&filter::INPUT_ONLY)),
-    program("tac").prints(filters::reorder).files(Filters(&PLAIN)),
+    program("tr").prints(filters::tr).files(Filters(&INPUT_ONLY)),
+    program("tac").filters(&Syntax::new("s", &[]), &PLAIN, filters::reorder).on_bsd(&Options::Missing),
     program("shuf")
-        .prints(filters::reorder)
-        .files(All(&[Outputs("-o --output"), Filters(&VALUED)]))
-        .does_by(LooksUnless("-o --output")),
-    program("uniq").prints(filters::reorder).files(FileUse::By(converters::second_operand)).does_by(
-        LooksWithin { flags: "-c -d -D -i -u -z --count --repeated --unique", valued: "fsw", operands: 1 },
-    ),
-    program("base64 iconv")
-        .files(All(&[Outputs("-o --output"), Filters(&VALUED)]))
-        .does_by(LooksUnless("-o --output")),
-    program("xxd").files(FileUse::By(converters::second_operand)).does_by(LooksWithin {
-        flags: "-a -b -e -i -p -r -u",
-        valued: "cglos",
-        operands: 1,
-    }),
+        .filters(&filters::SHUF, &PLAIN, filters::reorder)
+        .files(All(&[Outputs("-o --output"), Filters(&PLAIN)]))
+        .does_by(LooksUnless("-o --output"))
+        .on_bsd(&Options::Missing),
+    program("uniq")
+        .modelled(Model::Filters(filters::reorder))
+        .writes(&filters::UNIQ, converters::second_operand)
+        .does_by(LooksWithin("-c -d -D -f -i -s -u -w -z --count --repeated --unique", 1))
+        .on_bsd(&accepts("cdiu", "fs")),
+    recoder("base64", &BASE64),
+    recoder("iconv", &ICONV),
+    program("xxd")
+        .writes(&XXD, converters::second_operand)
+        .does_by(LooksWithin("-a -b -c -e -g -i -l -o -p -ps -r -s -u", 1)),
     // They print.
-    program("basename").prints(|process, words| bsd::BASENAME.run(process, words, paths::basename)),
+    program("basename").prints(paths::basename).on_bsd(&accepts("a", "s")),
     program("cygpath").prints(paths::cygpath),
-    program("dirname").prints(|process, words| bsd::DIRNAME.run(process, words, paths::dirname)),
+    program("dirname").prints(paths::dirname).on_bsd(&accepts("", "")),
     program("pwd").prints(paths::pwd),
-    program("readlink").prints(|process, words| bsd::READLINK.run(process, words, paths::readlink)),
-    program("realpath").prints(|process, words| bsd::REALPATH.run(process, words, paths::realpath)),
-    program("ls").prints(ls::ls),
-    program("date").prints(print::date).options(&print::DATE).does_by(By(print::date_conduct)),
+    program("readlink").prints(paths::readlink).on_bsd(&accepts("fn", "")),
+    program("realpath").prints(paths::realpath).on_bsd(&accepts("q", "")),
+    program("ls").prints(ls::ls).on_bsd(&accepts("@%,1ABCFGHILOPRSTUWabcdefghiklmnopqrstuvwxy", "D")),
+    program("date")
+        .prints(print::date)
+        .options(&print::DATE)
+        .does_by(By(print::date_conduct))
+        .on_bsd(&accepts("jnRu", "frv")),
     program("echo").prints(print::echo),
     program("printf").prints(printf::printf),
     program("id").prints(print::id),
-    program("nproc").prints(print::number),
+    program("nproc").prints(print::number).on_bsd(&Options::Missing),
     program("openssl")
         .prints(print::openssl)
+        .options(&OPENSSL)
         .files(Outputs("-out -keyout"))
         .does(Unknown)
         .secrets("-k -K -pass -passin -passout"),

@@ -2,27 +2,32 @@
 
 use crate::machine::{Located, Process};
 use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::view::Follow;
 
-pub fn split(process: &mut Process, arguments: &[String]) {
-    let longs = &["suffix-length", "bytes", "lines", "number", "line-bytes", "additional-suffix", "filter"];
-    let parsed = Syntax::new("ablnCtp", longs).parse(arguments);
-    if !parsed.has("", "filter") {
+pub const SPLIT: Syntax = Syntax::new(
+    "ablnCtp",
+    &["suffix-length", "bytes", "lines", "number", "line-bytes", "additional-suffix", "filter", "separator"],
+)
+.abbreviated(&[]);
+pub const CSPLIT: Syntax = Syntax::new("bfn", &["suffix-format", "prefix", "digits"]).abbreviated(&[]);
+
+pub fn split(process: &mut Process, call: &Call) {
+    if !call.has("", "filter") {
         let first =
-            if parsed.has("dx", "numeric-suffixes") || parsed.has("", "hex-suffixes") { '0' } else { 'a' };
-        let length = parsed.value("a", "suffix-length").and_then(|length| length.parse().ok()).unwrap_or(2);
-        let ending = parsed.value("", "additional-suffix").unwrap_or_default();
-        write_pieces(process, parsed.operands.get(1).unwrap_or(&"x"), first, length, ending);
+            if call.has("dx", "numeric-suffixes") || call.has("", "hex-suffixes") { '0' } else { 'a' };
+        let length = call.value("a", "suffix-length").and_then(|length| length.parse().ok()).unwrap_or(2);
+        let ending = call.value("", "additional-suffix").unwrap_or_default();
+        write_pieces(process, call.operands.get(1).unwrap_or(&"x"), first, length, ending);
     }
 }
 
-pub fn csplit(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax::new("bfn", &["suffix-format", "prefix", "digits"]).abbreviated(&[]).parse(arguments);
-    if parsed.has("b", "suffix-format") {
+pub fn csplit(process: &mut Process, call: &Call) {
+    if call.has("b", "suffix-format") {
         return process.may_lose_unseen();
     }
-    let length = parsed.value("n", "digits").and_then(|length| length.parse().ok()).unwrap_or(2);
-    write_pieces(process, parsed.value("f", "prefix").unwrap_or("xx"), '0', length, "");
+    let length = call.value("n", "digits").and_then(|length| length.parse().ok()).unwrap_or(2);
+    write_pieces(process, call.value("f", "prefix").unwrap_or("xx"), '0', length, "");
 }
 
 /// The first pieces, `xaa` to `xaz`, are taken to be written. Whether a later one such as `xml` is reached is not known.

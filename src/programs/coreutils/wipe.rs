@@ -3,14 +3,16 @@
 use crate::effect::{Exit, Reach, Status};
 use crate::machine::{Process, Write};
 use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::view::{Entry, Follow};
 
-pub fn shred(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed =
-        Syntax::new("ns", &["iterations", "size", "random-source"]).abbreviated(&[]).parse(arguments);
-    for path in parsed.operands.iter().filter(|path| **path != "-" && !parsed.asks_for_help()) {
+pub const SHRED: Syntax = Syntax::new("ns", &["iterations", "size", "random-source"]).abbreviated(&[]);
+pub const TRUNCATE: Syntax = Syntax::new("sr", &["size", "reference"]).abbreviated(&[]);
+
+pub fn shred(process: &mut Process, call: &Call) -> Exit {
+    for path in call.operands.iter().filter(|path| **path != "-" && !call.asks_for_help()) {
         process.shred(path);
-        if parsed.has("u", "remove") {
+        if call.has("u", "remove") {
             // It removes only what it could overwrite, which a link to a folder is not.
             let may_stay = process.is_link(path).may_succeed();
             process.maybe_if(may_stay, |process| process.delete(path, Reach::Files));
@@ -19,14 +21,13 @@ pub fn shred(process: &mut Process, arguments: &[String]) -> Exit {
     Status::Either.into()
 }
 
-pub fn truncate(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = Syntax::new("sr", &["size", "reference"]).abbreviated(&[]).parse(arguments);
-    let size = parsed.value("s", "size");
+pub fn truncate(process: &mut Process, call: &Call) -> Exit {
+    let size = call.value("s", "size");
     // Growing a file loses nothing, and taking a little off its end is an edit.
     let is_relative = size.is_some_and(|size| size.starts_with(['+', '>', '%', '-', '/']))
-        || size.is_none() && !parsed.has("r", "reference");
+        || size.is_none() && !call.has("r", "reference");
     let bytes = size.and_then(|size| parse_size(size.trim_start_matches('<'))).filter(|bytes| *bytes > 0);
-    for path in &parsed.operands {
+    for path in &call.operands {
         let fits = |entry: &Entry| {
             process
                 .view()
@@ -41,7 +42,7 @@ pub fn truncate(process: &mut Process, arguments: &[String]) -> Exit {
         if size.is_some_and(|size| size.starts_with(['-', '/'])) {
             process.edit(path);
         }
-        if !parsed.has("c", "no-create") {
+        if !call.has("c", "no-create") {
             process.write(path, Write::Touch, None);
         }
     }

@@ -2,7 +2,8 @@
 
 use crate::effect::Conduct;
 use crate::machine::{Located, Process};
-use crate::programs::file_use::{has_word, operands};
+use crate::programs::options::{Syntax, is_among};
+use crate::programs::registry::Call;
 use crate::world::disk::Kind;
 use crate::world::path::AbsPath;
 use crate::world::view::{Entry, Follow};
@@ -14,15 +15,20 @@ pub const TOOLCHAIN: Formatter =
 /// How much of a folder is looked through. The rest is left to the checkpoint.
 const MAX_ENTRIES: usize = 256;
 
-/// Options whose value may look like a file to rewrite.
-const VALUED: &str = "--config --config-file --config-path --ignore-path --exclude --extend-exclude --ignore \
-    --ignore-pattern --settings-path --settings-file --manifest-path --stdin-filepath --stdin-filename \
-    --assume-filename --output-file --cache-location --plugin --parser --line-length --select --edition --profile \
-    --ext --rule --format --style --target-version --log-level";
+/// The options whose value may look like a file to rewrite.
+#[rustfmt::skip]
+pub const SYNTAX: Syntax = Syntax::new("", &[
+    "config", "config-file", "config-path", "ignore-path", "exclude", "extend-exclude", "ignore", "ignore-pattern",
+    "settings-path", "settings-file", "manifest-path", "stdin-filepath", "stdin-filename", "assume-filename",
+    "output-file", "cache-location", "plugin", "parser", "line-length", "select", "edition", "profile", "ext",
+    "rule", "format", "style", "target-version", "log-level",
+]).single_dash();
+
+/// For those that take `-ri` as `-r -i`, and `--in-pl` as `--in-place`.
+pub const GNU_SYNTAX: Syntax = Syntax { single_dash: false, ..SYNTAX.abbreviated(&[]) };
 
 /// With one of these, none of them writes.
-const ONLY_CHECKS: &str =
-    "--check --check-only --dry-run --verify-no-changes --check-formatted --help -check";
+const ONLY_CHECKS: &str = "--check --check-only --dry-run --verify-no-changes --check-formatted --help";
 
 /// Lists are words with blanks between.
 pub struct Formatter {
@@ -60,14 +66,15 @@ impl Formatter {
     }
 
     /// Gives the files that it reads while it prints, as `prettier a.js` does.
-    pub fn run(&self, process: &mut Process, arguments: &[String]) -> Vec<AbsPath> {
-        let is_asked = self.with.is_empty() || has_word(arguments, self.with);
-        let mut paths = operands(arguments, VALUED);
-        if !is_asked || has_word(arguments, self.unless) || has_word(arguments, ONLY_CHECKS) {
+    pub fn run(&self, process: &mut Process, call: &Call) -> Vec<AbsPath> {
+        let is_asked = self.with.is_empty() || call.mentions(self.with);
+        let mut paths: Vec<&str> =
+            call.operands.iter().copied().filter(|path| !path.starts_with('-')).collect();
+        if !is_asked || call.mentions(self.unless) || call.mentions(ONLY_CHECKS) {
             let prints_them = process.context.output_wanted && !self.finds_files;
             return if prints_them { process.files_being_read(&paths) } else { Vec::new() };
         }
-        let only_layout = self.only_layout || has_word(arguments, "fmt format");
+        let only_layout = self.only_layout || call.mentions("fmt format");
         process.does(if only_layout { Conduct::Formats } else { Conduct::Edits });
         if process.analysis.needed_world().is_none() {
             // Without the disk, a bare word may as well be a verb: `ruff check --fix`.
@@ -75,7 +82,7 @@ impl Formatter {
             files.for_each(|path| process.note_write(path));
             return Vec::new();
         }
-        paths.retain(|path| !self.with.split_ascii_whitespace().any(|verb| verb == *path));
+        paths.retain(|path| !is_among(self.with, path));
         if paths.is_empty() && self.finds_files {
             process.may_lose_unseen();
         }
@@ -113,9 +120,7 @@ impl Formatter {
                 match child.node.kind {
                     _ if child.name().starts_with('.') || child.name() == "node_modules" => {}
                     Kind::Folder => folders.push(child),
-                    _ if self.endings.split_ascii_whitespace().any(|own| own == ending) => {
-                        process.edit_if_small(&child)
-                    }
+                    _ if is_among(self.endings, ending) => process.edit_if_small(&child),
                     _ => {}
                 }
             }

@@ -1,13 +1,26 @@
 //! Editors that change the files they are given: `sed -i`, `awk -i inplace`, `ed`, `sd` and their kin.
 
-use crate::effect::Conduct;
-use crate::effect::{EffectKind, Reach};
+use crate::effect::{Conduct, EffectKind, Reach};
 use crate::machine::{Destination, Located, Process, Transfer};
-use crate::programs::file_use::{filter, has_word, operands, output};
+use crate::programs::file_use::{filter, output};
 use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::disk::Kind;
 use crate::world::environment::Tools;
 use crate::world::view::Follow;
+
+pub const SED: Syntax =
+    Syntax { attached: "i", ..Syntax::new("efl", &["expression", "file", "line-length"]).abbreviated(&[]) };
+/// BSD's `-i` takes the next word as its suffix, where GNU's takes only one that is attached.
+const BSD_SED: Syntax = Syntax { short: "efiI", attached: "", ..SED };
+pub const AWK: Syntax =
+    Syntax::new("FvfeiEl", &["field-separator", "assign", "file", "source", "include", "load"])
+        .abbreviated(&[]);
+pub const YQ: Syntax =
+    Syntax::new("LopI", &["from-file", "expression", "indent", "output-format", "input-format"]);
+pub const DOS2UNIX: Syntax = Syntax { attached: "i", ..Syntax::new("cD", &["convmode"]).single_dash() };
+/// Its options are Perl's.
+pub const RUBY: Syntax = Syntax { attached: "i0FW", ..Syntax::new("erICE", &[]) }.up_to_operand();
 
 /// Edits each file, after copying it to its name with `backup` added, if that is given.
 pub fn edit_all(process: &mut Process, files: &[&str], backup: Option<&str>) {
@@ -27,13 +40,9 @@ pub fn edit_all(process: &mut Process, files: &[&str], backup: Option<&str>) {
     });
 }
 
-pub fn sed(process: &mut Process, arguments: &[String]) {
-    // BSD's `-i` takes the next word as its suffix, where GNU's takes only one that is attached.
-    let (valued, attached) =
-        if process.analysis.environment.tools == Tools::Bsd { ("efiI", "") } else { ("efl", "i") };
-    let syntax =
-        Syntax { attached, ..Syntax::new(valued, &["expression", "file", "line-length"]).abbreviated(&[]) };
-    let parsed = syntax.parse(arguments);
+pub fn sed(process: &mut Process, call: &Call) {
+    let on_bsd = (process.analysis.environment.tools == Tools::Bsd).then(|| BSD_SED.parse(call.arguments));
+    let parsed = on_bsd.as_ref().unwrap_or(call);
     let has_script = parsed.has("e", "expression") || parsed.has("f", "file");
     let scripts =
         parsed.values("e", "expression").chain(parsed.operands.first().copied().filter(|_| !has_script));
@@ -42,7 +51,7 @@ pub fn sed(process: &mut Process, arguments: &[String]) {
         return;
     }
     // GNU's reading finds every file that BSD's does, and a Mac may well have GNU's sed.
-    let files = filter::SED.files(arguments);
+    let files = filter::SED.files(call);
     for file in files.iter().filter(|_| !parsed.has("", "follow-symlinks")) {
         replace_link(process, file);
     }
@@ -71,16 +80,16 @@ fn sed_outputs(script: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-pub fn awk(process: &mut Process, arguments: &[String]) {
-    if output::values("-i --include", arguments).any(|name| name.starts_with("inplace")) {
-        let mut files = filter::AWK.files(arguments);
+pub fn awk(process: &mut Process, call: &Call) {
+    if call.values("i", "include").any(|name| name.starts_with("inplace")) {
+        let mut files = filter::AWK.files(call);
         files.retain(|file| !file.contains('='));
         let suffixes = ["inplace::suffix=", "INPLACE_SUFFIX="];
         let backup =
-            arguments.iter().find_map(|word| suffixes.iter().find_map(|name| word.strip_prefix(name)));
+            call.arguments.iter().find_map(|word| suffixes.iter().find_map(|name| word.strip_prefix(name)));
         edit_all(process, &files, backup);
     }
-    for target in arguments.iter().flat_map(|script| awk_outputs(script)) {
+    for target in call.arguments.iter().flat_map(|script| awk_outputs(script)) {
         match target
             .strip_prefix('"')
             .and_then(|rest| rest.strip_suffix('"'))
@@ -119,9 +128,9 @@ fn awk_outputs(script: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `ed`, `ex` and `vim`, which an agent can only drive with a script.
-pub fn line_editor(process: &mut Process, arguments: &[String]) {
-    let mut files = operands(arguments, "-c --cmd -S -u -i -p -t");
-    files.retain(|file| !file.starts_with('+'));
+pub fn line_editor(process: &mut Process, call: &Call) {
+    let mut files = call.operands.clone();
+    files.retain(|file| !file.starts_with(['+', '-']));
     if files.is_empty() && process.context.input.is_some() {
         process.may_lose_unseen();
     }
@@ -129,61 +138,50 @@ pub fn line_editor(process: &mut Process, arguments: &[String]) {
 }
 
 /// `sd FIND REPLACE FILE...`
-pub fn sd(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax::new("fn", &["flags", "max-replacements"]).parse(arguments);
-    if !parsed.has("p", "preview") {
-        edit_all(process, parsed.operands.get(2..).unwrap_or_default(), None);
+pub fn sd(process: &mut Process, call: &Call) {
+    if !call.has("p", "preview") {
+        edit_all(process, call.operands.get(2..).unwrap_or_default(), None);
     }
 }
 
-pub fn yq(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax::new("opI", &["from-file", "expression"]).parse(arguments);
-    if parsed.has("i", "inplace") || parsed.has("", "in-place") {
+pub fn yq(process: &mut Process, call: &Call) {
+    if call.has("i", "inplace") || call.has("", "in-place") {
         // Its expression may be left out, and names no file.
-        edit_all(process, &parsed.operands, None);
+        edit_all(process, &call.operands, None);
     }
 }
 
-pub fn dos2unix(process: &mut Process, arguments: &[String]) {
-    let files = operands(arguments, "-c --convmode -D");
-    if has_word(arguments, "-n --newfile") {
-        files.iter().skip(1).step_by(2).for_each(|path| output::write(process, path, arguments));
-    } else if !arguments
-        .iter()
-        .any(|word| word.starts_with("-i") || word.starts_with("--info") || word == "-O")
-    {
-        edit_all(process, &files, None);
+pub fn dos2unix(process: &mut Process, call: &Call) {
+    if call.has_any("-n --newfile") {
+        call.operands.iter().skip(1).step_by(2).for_each(|path| output::write(process, path, call.arguments));
+    } else if !call.has_any("-i --info -O") {
+        edit_all(process, &call.operands, None);
     }
 }
 
-/// `ruby -i`, whose options are Perl's.
-pub fn ruby(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax { attached: "i0FW", ..Syntax::new("erICE", &[]) }.up_to_operand().parse(arguments);
-    if parsed.has("i", "") {
+/// `ruby -i`
+pub fn ruby(process: &mut Process, call: &Call) {
+    if call.has("i", "") {
         process.does(Conduct::Edits);
-        let files = parsed.operands.get(usize::from(!parsed.has("e", ""))..).unwrap_or_default();
-        edit_all(process, files, parsed.value("i", ""));
+        let files = call.operands.get(usize::from(!call.has("e", ""))..).unwrap_or_default();
+        edit_all(process, files, call.value("i", ""));
     }
 }
 
 /// util-linux's `rename FROM TO FILE...` moves over what is there. Perl's takes code, and does so only with `-f`.
-pub fn rename(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax::new("eE", &[]).parse(arguments);
-    if parsed.has("n", "no-act") || parsed.has("", "nono") {
+pub fn rename(process: &mut Process, call: &Call) {
+    if call.has("n", "no-act") || call.has("", "nono") {
         return;
     }
     let is_code =
         |word: &str| word.starts_with(['s', 'y']) && word.contains(['/', '|', '#']) || word.contains('$');
-    match parsed.operands.as_slice() {
-        [from, to, files @ ..] if !files.is_empty() && !is_code(from) && !parsed.has("eE", "") => {
+    match call.operands.as_slice() {
+        [from, to, files @ ..] if !files.is_empty() && !is_code(from) && !call.has("eE", "") => {
             for file in files {
                 let (folder, name) = file.split_at(file.rfind('/').map_or(0, |at| at + 1));
                 let path = [folder, &name.replacen(from, to, 1)].concat();
-                let destination = Destination {
-                    path: &path,
-                    inside: Some(false),
-                    replace: !parsed.has("o", "no-overwrite"),
-                };
+                let destination =
+                    Destination { path: &path, inside: Some(false), replace: !call.has("o", "no-overwrite") };
                 process.maybe(|process| process.transfer(Transfer::Move, file, destination));
             }
         }

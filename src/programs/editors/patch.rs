@@ -5,11 +5,12 @@ use crate::machine::{Destination, Process, Transfer};
 use crate::programs::escapes::{self, Escapes};
 use crate::programs::file_use::output;
 use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::mark::Marked;
 
 const MAX_DIFF_BYTES: u64 = 4 << 20;
 
-const SYNTAX: Syntax = Syntax::new(
+pub const SYNTAX: Syntax = Syntax::new(
     "pidoFrBDzYVg",
     &["strip", "input", "directory", "output", "fuzz", "reject-file", "prefix", "suffix", "ifdef"],
 )
@@ -23,24 +24,23 @@ struct Change {
     is_rename: bool,
 }
 
-pub fn patch(process: &mut Process, arguments: &[String]) {
-    let parsed = SYNTAX.parse(arguments);
-    if parsed.has("C", "dry-run") || parsed.has("", "check") {
+pub fn patch(process: &mut Process, call: &Call) {
+    if call.has("C", "dry-run") || call.has("", "check") {
         return;
     }
     let mut process = process.child();
-    if let Some(folder) = parsed.value("d", "directory") {
+    if let Some(folder) = call.value("d", "directory") {
         process.context.directory = process.absolute(folder).into();
     }
-    match (parsed.value("o", "output"), parsed.operands.first()) {
+    match (call.value("o", "output"), call.operands.first()) {
         (Some("-"), _) => {}
-        (Some(path), _) => output::write(&mut process, path, arguments),
+        (Some(path), _) => output::write(&mut process, path, call.arguments),
         (None, Some(file)) => drop(process.maybe(|process| process.edit(file))),
         (None, None) => {
-            let file = parsed.value("i", "input").filter(|file| *file != "-");
+            let file = call.value("i", "input").filter(|file| *file != "-");
             let diff = file.map_or_else(|| process.input(), |file| process.contents(file));
-            let strip = parsed.value("p", "strip").and_then(|count| count.parse().ok());
-            apply(&mut process, &diff, strip, parsed.has("R", "reverse"));
+            let strip = call.value("p", "strip").and_then(|count| count.parse().ok());
+            apply(&mut process, &diff, strip, call.has("R", "reverse"));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The editors, patchers and formatters.
 
-use super::formatter::Formatter;
+use super::formatter::{Formatter, GNU_SYNTAX, SYNTAX};
 use super::scripts;
 use super::{apply_patch, in_place, patch};
 use crate::effect::Conduct::{Changes, Edits};
@@ -8,6 +8,7 @@ use crate::programs::conduct::Rule::{self, LooksUnless};
 use crate::programs::file_use::FileUse::{All, By, Filters, Formats};
 use crate::programs::file_use::filter;
 use crate::programs::launchers::foreign;
+use crate::programs::options::Syntax;
 use crate::programs::registry::Model::Interprets;
 use crate::programs::registry::{Program, program};
 
@@ -18,34 +19,39 @@ const C: &str = "c h cc cpp cxx hpp m mm java proto";
 
 /// When it does not rewrite, it may still keep a cache.
 const fn formatter(names: &'static str, formatter: &'static Formatter) -> Program {
-    program(names).files(Formats(formatter)).does(Changes)
+    rewriter(names, formatter).does(Changes)
 }
 
 /// What else it does depends on its verb or its script.
-const fn rewriter(names: &'static str, formatter: &'static Formatter) -> Program {
-    program(names).files(Formats(formatter))
+pub const fn rewriter(names: &'static str, formatter: &'static Formatter) -> Program {
+    program(names).options(&SYNTAX).files(Formats(formatter))
 }
 
 pub const ROWS: &[Program] = &[
     program("sed gsed")
         .files(All(&[By(in_place::sed), Filters(&filter::SED)]))
-        .options(&filter::SED.syntax)
+        .options(&in_place::SED)
         .does_by(Rule::By(scripts::sed)),
     program("awk gawk mawk nawk")
         .modelled(Interprets(&foreign::AWK))
         .files(All(&[By(in_place::awk), Filters(&filter::AWK)]))
-        .options(&filter::AWK.syntax)
+        .options(&in_place::AWK)
         .does_by(Rule::By(scripts::awk)),
     program("yq")
+        .options(&in_place::YQ)
         .files(All(&[By(in_place::yq), Filters(&filter::JQ)]))
         .does_by(LooksUnless("-i -s --inplace --in-place --split-exp")),
-    program("ed ex vi vim nvim").files(By(in_place::line_editor)),
-    program("sd").files(By(in_place::sd)).does(Edits),
-    program("dos2unix unix2dos mac2unix unix2mac fromdos todos").files(By(in_place::dos2unix)).does(Edits),
-    program("rename").files(By(in_place::rename)).does(Edits),
-    program("patch gpatch").files(By(patch::patch)).does(Edits),
+    program("ed ex vi vim nvim")
+        .writes(&Syntax::new("cSuipt", &["cmd"]).single_dash(), in_place::line_editor),
+    program("sd").writes(&Syntax::new("fn", &["flags", "max-replacements"]), in_place::sd).does(Edits),
+    program("dos2unix unix2dos mac2unix unix2mac fromdos todos")
+        .writes(&in_place::DOS2UNIX, in_place::dos2unix)
+        .does(Edits),
+    program("rename").writes(&Syntax::new("eE", &[]), in_place::rename).does(Edits),
+    program("patch gpatch").writes(&patch::SYNTAX, patch::patch).does(Edits),
     program("apply_patch applypatch").acts(apply_patch::apply_patch).does(Edits),
-    rewriter("fallocate", &Formatter::with("-c -p -z --collapse-range --punch-hole --zero-range", "")),
+    rewriter("fallocate", &Formatter::with("-c -p -z --collapse-range --punch-hole --zero-range", ""))
+        .options(&GNU_SYNTAX),
     rewriter("mlr", &Formatter::with("-I", "")),
     rewriter("crudini", &Formatter::with("--set --del --merge", "")),
     rewriter("dasel", &Formatter::with("put delete", "")),
@@ -77,25 +83,21 @@ pub const ROWS: &[Program] = &[
     formatter("gofmt goimports gofumpt golines", &Formatter::with("-w", "go").of_layout()),
     formatter("shfmt", &Formatter::with("-w --write", "sh bash").of_layout()),
     formatter("clang-format google-java-format", &Formatter::with("-i --replace", C).of_layout()),
-    formatter("clang-tidy", &Formatter::with("--fix -fix --fix-errors", C).finding_files()),
-    formatter(
-        "autopep8 yapf autoflake docformatter",
-        &Formatter::with("-i --in-place -ir -ri", PYTHON).of_layout(),
-    ),
+    formatter("clang-tidy", &Formatter::with("--fix --fix-errors", C).finding_files()),
+    formatter("autopep8 yapf autoflake docformatter", &Formatter::with("-i --in-place", PYTHON).of_layout())
+        .options(&GNU_SYNTAX),
     formatter(
         "rubocop standardrb",
         &Formatter::with("-a -A -x --fix --autocorrect --autocorrect-all --auto-correct", "rb")
             .finding_files(),
-    ),
-    formatter("codespell typos", &Formatter::with("-w --write-changes", "").finding_files()),
+    )
+    .options(&GNU_SYNTAX),
+    formatter("codespell typos", &Formatter::with("-w --write-changes", "").finding_files())
+        .options(&GNU_SYNTAX),
     formatter("ktlint swiftlint", &Formatter::with("-F --format --fix", "kt kts swift").finding_files()),
     rewriter("php-cs-fixer sqlfluff", &Formatter::with("fix format", "php sql").finding_files()),
     rewriter("dprint taplo", &Formatter::with("fmt format", "toml").finding_files()),
     rewriter("pre-commit", &Formatter::with("run", "").finding_files()),
-    program("ruff")
-        .files(Formats(&Formatter::with("format --fix --fix-only", PYTHON).unless("--diff").finding_files()))
-        .does(Changes),
-    program("biome")
-        .files(Formats(&Formatter::with("--write --fix --apply --apply-unsafe", WEB).finding_files()))
-        .does(Changes),
+    formatter("ruff", &Formatter::with("format --fix --fix-only", PYTHON).unless("--diff").finding_files()),
+    formatter("biome", &Formatter::with("--write --fix --apply --apply-unsafe", WEB).finding_files()),
 ];

@@ -4,7 +4,6 @@ use std::str::Chars;
 
 use crate::effect::Conduct::{self, Edits, Looks, Unknown};
 use crate::machine::Process;
-use crate::programs::conduct::has_only;
 use crate::programs::registry::Call;
 use crate::world::mark::Marked;
 
@@ -69,7 +68,7 @@ fn skip_past(rest: &mut Chars, end: char) -> bool {
 }
 
 pub fn awk(_: &Process, call: &Call) -> Conduct {
-    let is_plain = has_only(call, "-F -v --field-separator --assign");
+    let is_plain = call.is_within("-F -v --field-separator --assign");
     match call.operands.first() {
         _ if call.value("i", "include") == Some("inplace") => Edits,
         Some(program) if is_plain && awk_only_prints(program) => Looks,

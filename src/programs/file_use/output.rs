@@ -4,6 +4,8 @@ use std::io::Read;
 
 use crate::effect::Status;
 use crate::machine::{Located, Process, Write};
+use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::view::{Entry, Follow};
 
 /// How executables, object files and libraries begin: ELF, PE, Mach-O, WebAssembly, `ar` and Java.
@@ -18,19 +20,20 @@ const COMPILED: &[&[u8]] = &[
     b"\x64\x86",
 ];
 
-/// The values of these options, given as `-o x`, `-ox`, `--output x` or `--output=x`.
-pub fn values<'a>(options: &'a str, arguments: &'a [String]) -> impl Iterator<Item = &'a str> {
-    let value = move |(at, argument): (usize, &'a String)| {
-        options.split_ascii_whitespace().find_map(|option| match argument.strip_prefix(option)? {
-            "" => arguments.get(at + 1).map(String::as_str),
-            rest => rest.strip_prefix('=').or((option.len() == 2).then_some(rest)),
-        })
-    };
-    arguments.iter().enumerate().filter_map(value).filter(|path| !path.is_empty() && *path != "-")
+/// For programs of which only the output is known. `-o x` may be `-ox`, and `-fomit-frame-pointer` holds no `-o`.
+pub const SYNTAX: Syntax = Syntax {
+    attached: "o",
+    ..Syntax::new("o", &["output", "out", "out-file", "outfile", "export-filename", "sOutputFile", "config"])
+        .single_dash()
+};
+
+/// The files that these options name.
+pub fn paths<'a>(call: &Call<'a>, options: &str) -> impl Iterator<Item = &'a str> {
+    call.values_of(options).filter(|path| !path.is_empty() && *path != "-")
 }
 
-pub fn write_options(process: &mut Process, options: &str, arguments: &[String]) {
-    values(options, arguments).for_each(|path| write(process, path, arguments));
+pub fn write_options(process: &mut Process, options: &str, call: &Call) {
+    paths(call, options).for_each(|path| write(process, path, call.arguments));
 }
 
 /// The program may write `path`, which is one of its arguments or the end of one. If another names the same

@@ -4,6 +4,7 @@ use super::invocation::Invocation;
 use super::{branch, checkouts, combine, config, discard, output, patches, prune, push, save, submodule};
 use crate::effect::Conduct::{self, Changes, Destroys, Edits, Looks, Sends, Unknown};
 use crate::effect::Exit;
+use crate::programs::options::is_among;
 
 pub struct Verb {
     /// With blanks between.
@@ -92,7 +93,7 @@ const VERBS: &[Verb] = &[
 ];
 
 pub fn find(name: &str) -> Option<&'static Verb> {
-    VERBS.iter().find(|verb| verb.names.split(' ').any(|known| known == name))
+    VERBS.iter().find(|verb| is_among(verb.names, name))
 }
 
 fn prints(git: &mut Invocation, arguments: &[String]) -> Exit {

@@ -3,7 +3,7 @@
 use base64::Engine;
 
 use crate::effect::{Exit, Status};
-use crate::machine::code::{Code, Language};
+use crate::machine::code::{Code, Language, POWERSHELL_7};
 use crate::machine::{Process, script};
 use crate::syntax::cmd::command_line::split;
 use crate::world::mark::{self, Marked};
@@ -47,21 +47,21 @@ const OPTIONS: &[(&str, &str, Role)] = &[
     ("psconsolefile", "ps", Role::Valued),
 ];
 
-/// To 7, a first argument that is no option is a script file.
 pub fn pwsh(process: &mut Process, arguments: &[String]) -> Exit {
-    start(process, arguments, Role::File)
+    start(process, arguments, true)
 }
 
-/// To 5.1, it starts a command.
 pub fn windows_powershell(process: &mut Process, arguments: &[String]) -> Exit {
-    start(process, arguments, Role::Command)
+    start(process, arguments, false)
 }
 
-fn start(process: &mut Process, arguments: &[String], default: Role) -> Exit {
+fn start(process: &mut Process, arguments: &[String], is_seven: bool) -> Exit {
+    // A first argument that is no option is a script file to 7, and starts a command to 5.1.
+    let default = if is_seven { Role::File } else { Role::Command };
     let resplit = process.context.raw_arguments.take().map(|line| split(&line));
     let mut arguments = resplit.as_deref().unwrap_or(arguments);
     while let Some((first, rest)) = arguments.split_first() {
-        let Some(name) = option_name(first) else { return run(process, default, arguments) };
+        let Some(name) = option_name(first) else { return run(process, default, arguments, is_seven) };
         let is_named =
             |(full, shortest, _): &&(&str, &str, Role)| full.starts_with(&name) && name.starts_with(shortest);
         arguments = match OPTIONS.iter().find(is_named).map(|(.., role)| *role) {
@@ -73,7 +73,7 @@ fn start(process: &mut Process, arguments: &[String], default: Role) -> Exit {
                 }
                 rest.get(1..).unwrap_or_default()
             }
-            Some(role) => return run(process, role, rest),
+            Some(role) => return run(process, role, rest, is_seven),
         };
     }
     from_input(process)
@@ -86,11 +86,12 @@ fn option_name(argument: &str) -> Option<String> {
         .then(|| name.to_ascii_lowercase())
 }
 
-fn run(process: &mut Process, role: Role, arguments: &[String]) -> Exit {
+fn run(process: &mut Process, role: Role, arguments: &[String], is_seven: bool) -> Exit {
     let Some((first, rest)) = arguments.split_first().filter(|(first, _)| *first != "-") else {
         return from_input(process);
     };
-    let inline = |text: String| Code::inline(Language::PowerShell, text);
+    let options = || Vec::from_iter(is_seven.then(|| POWERSHELL_7.to_owned()));
+    let inline = |text: String| Code { options: options(), ..Code::inline(Language::PowerShell, text) };
     match role {
         Role::File => {
             // Git Bash turns its own paths into Windows ones on the way.

@@ -1,6 +1,7 @@
 //! Shells and interpreters. Wrappers have a table of their own.
 
 use super::{foreign, interpreters, powershell, sh, wrappers, xargs};
+use crate::programs::bsd::accepts;
 use crate::programs::editors::formatter::TOOLCHAIN;
 use crate::programs::editors::in_place;
 use crate::programs::file_use::FileUse;
@@ -18,7 +19,11 @@ pub const ROWS: &[Program] = &[
     program("pwsh").acts(powershell::pwsh).does_as_modelled(),
     program("su runuser script").acts(wrappers::with_shell_line),
     program("wsl").acts(wrappers::wsl),
-    program("xargs gxargs").acts(xargs::xargs).does_as_modelled(),
+    program("xargs")
+        .parses(&xargs::SYNTAX, xargs::xargs)
+        .does_as_modelled()
+        .on_bsd(&accepts("0oprtx", "EIJLnPRSs")),
+    program("gxargs").parses(&xargs::SYNTAX, xargs::xargs).does_as_modelled(),
     program("parallel").acts(xargs::parallel),
     program("python pypy py").acts(interpreters::python).does_as_modelled(),
     program("node nodejs tsx ts-node").acts(interpreters::node).does_as_modelled(),
@@ -29,12 +34,12 @@ pub const ROWS: &[Program] = &[
     program("perl").acts(interpreters::perl).does_as_modelled(),
     program("ruby")
         .modelled(Interprets(&foreign::RUBY))
-        .files(FileUse::By(in_place::ruby))
+        .writes(&in_place::RUBY, in_place::ruby)
         .does_as_modelled(),
     program("lua luajit").modelled(Interprets(&foreign::LUA)),
     program("php")
         .modelled(Interprets(&foreign::PHP))
-        .files(FileUse::By(|process, words| env_files::write(process, "php", words)))
+        .files(FileUse::By(env_files::write_for))
         .does_as_modelled(),
     program("rscript").modelled(Interprets(&foreign::R)),
 ];

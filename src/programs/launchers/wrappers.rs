@@ -13,6 +13,7 @@ use crate::machine::code::{Code, Language};
 use crate::machine::gather::Gathered;
 use crate::machine::{Process, Variables};
 use crate::programs::options::{Parsed, Syntax};
+use crate::programs::registry::Call;
 
 /// An option's letters, and its long name.
 type Names = (&'static str, &'static str);
@@ -52,37 +53,36 @@ enum Command {
 }
 
 impl Wrapper {
-    pub fn run(self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {
-        let parsed = self.syntax.parse(arguments);
-        if parsed.has(self.inert, "") || parsed.asks_for_help() {
-            return process.unknown_output(name, arguments);
+    pub fn run(self, process: &mut Process, call: &Call) -> Exit {
+        if call.has(self.inert, "") || call.asks_for_help() {
+            return process.unknown_output(call.name, call.arguments);
         }
         process.context.elevated |= self.elevates;
-        self.enter_directory(process, &parsed);
-        let exit = process.maybe_if(self.detaches, |process| self.start(process, name, &parsed, arguments));
+        self.enter_directory(process, call);
+        let exit = process.maybe_if(self.detaches, |process| self.start(process, call));
         match self.command {
-            _ if self.detaches => process.opaque(name, arguments),
+            _ if self.detaches => process.opaque(call.name, call.arguments),
             Command::Words(0) | Command::Line | Command::InOption if !self.elevates => exit,
             // It may be refused, or run out of time.
             _ => Exit { status: exit.status.and(Status::Either), ..exit },
         }
     }
 
-    fn start(self, process: &mut Process, name: &str, parsed: &Parsed, arguments: &[String]) -> Exit {
-        let optional = self.shell_lines.iter().flat_map(|(letters, long)| parsed.values(letters, long));
+    fn start(self, process: &mut Process, call: &Call) -> Exit {
+        let optional = self.shell_lines.iter().flat_map(|(letters, long)| call.values(letters, long));
         let mut lines: Vec<String> = optional.map(str::to_owned).collect();
         match self.command {
-            Command::Line => lines.push(parsed.operands.join(" ")),
-            Command::Lines => lines.extend(parsed.operands.iter().map(|line| (*line).to_owned())),
+            Command::Line => lines.push(call.operands.join(" ")),
+            Command::Lines => lines.extend(call.operands.iter().map(|line| (*line).to_owned())),
             Command::Input => return process.launch_input(Code::inline(Language::Bash, "")),
             _ if !lines.is_empty() => {}
-            Command::InOption => return process.opaque(name, arguments),
+            Command::InOption => return process.opaque(call.name, call.arguments),
             Command::Words(own) => {
-                return self.spawn(process, name, parsed, parsed.rest.get(own..).unwrap_or_default());
+                return self.spawn(process, call, call.rest.get(own..).unwrap_or_default());
             }
             Command::WordsAfter(ends) => {
-                let mut parts = arguments.splitn(2, |word| ends.contains(&word.as_str()));
-                return self.spawn(process, name, parsed, parts.nth(1).unwrap_or(parsed.rest));
+                let mut parts = call.arguments.splitn(2, |word| ends.contains(&word.as_str()));
+                return self.spawn(process, call, parts.nth(1).unwrap_or(call.rest));
             }
         }
         let mut gathered = Gathered::default();
@@ -96,10 +96,10 @@ impl Wrapper {
         gathered.finish()
     }
 
-    fn spawn(self, process: &mut Process, name: &str, parsed: &Parsed, words: &[String]) -> Exit {
+    fn spawn(self, process: &mut Process, call: &Call, words: &[String]) -> Exit {
         let mut argv = words.to_vec();
-        if name == "env" {
-            argv = apply_env_options(process, parsed, argv);
+        if call.name == "env" {
+            argv = apply_env_options(process, call, argv);
         }
         let is_variable = |word: &&String| {
             self.takes_variables && word.split_once('=').is_some_and(|(name, _)| !name.contains('/'))
@@ -109,12 +109,12 @@ impl Wrapper {
             process.context.variables.set(name, value);
         }
         match argv.as_mut_slice() {
-            [] if self.elevates && parsed.has("si", "") => {
+            [] if self.elevates && call.has("si", "") => {
                 process.launch_input(Code::inline(Language::Bash, ""))
             }
-            [] => process.unknown_output(name, words),
+            [] => process.unknown_output(call.name, words),
             [flag, line] if flag == "-c" => process.launch(Code::inline(Language::Bash, line.as_str())),
-            [script, ..] if name == "uv" && (script.ends_with(".py") || script == "-") => {
+            [script, ..] if call.name == "uv" && (script.ends_with(".py") || script == "-") => {
                 process.spawn(&[vec!["python".to_owned()], argv].concat())
             }
             [program, ..] => {

@@ -6,10 +6,11 @@ use crate::machine::code::{Code, Language};
 use crate::machine::gather::Gathered;
 use crate::programs::escapes::{self, Escapes};
 use crate::programs::options::{Parsed, Syntax};
-use crate::programs::registry::acts_on_arguments;
+use crate::programs::registry::{Call, acts_on_arguments};
+use crate::world::environment::Tools;
 use crate::world::mark::{Marked, UnknownId};
 
-const SYNTAX: Syntax = Syntax {
+pub const SYNTAX: Syntax = Syntax {
     short: "adEIJLnPsRS",
     attached: "eil",
     long: &["arg-file", "delimiter", "max-args", "max-procs", "max-chars", "process-slot-var"],
@@ -29,38 +30,40 @@ pub fn acts_on_input<'a>(program: &str, arguments: impl Iterator<Item = Option<&
     parsed.rest.first().is_some_and(|inner| inner.contains(placeholder) || acts_on_arguments(inner))
 }
 
-pub fn xargs(process: &mut Process, arguments: &[String]) -> Exit {
-    let parsed = SYNTAX.parse(arguments);
-    if parsed.asks_for_help() {
-        return process.unknown_output("xargs", arguments);
+pub fn xargs(process: &mut Process, call: &Call) -> Exit {
+    if call.asks_for_help() {
+        return process.unknown_output("xargs", call.arguments);
     }
-    let command = if parsed.rest.is_empty() { &["echo".to_owned()][..] } else { parsed.rest };
-    let input = parsed.value("a", "arg-file").map_or_else(|| process.input(), |file| process.contents(file));
-    let placeholder = parsed
+    let command = if call.rest.is_empty() { &["echo".to_owned()][..] } else { call.rest };
+    let input = call.value("a", "arg-file").map_or_else(|| process.input(), |file| process.contents(file));
+    let placeholder = call
         .has("Ii", "replace")
-        .then(|| parsed.value("Ii", "replace").unwrap_or("{}"))
+        .then(|| call.value("Ii", "replace").unwrap_or("{}"))
         .filter(|text| !text.is_empty())
-        .filter(|_| !(is_replace_overruled(&parsed) && process.analysis.either()));
-    let batches = batches(&input, &parsed, placeholder.is_some());
+        .filter(|_| !(is_replace_overruled(call) && process.analysis.either()));
+    let batches = batches(&input, call, placeholder.is_some());
     // It gives up at a quote that is not closed, as in `it's.txt`.
     let may_give_up =
-        !parsed.has("0", "null") && !parsed.has("d", "delimiter") && input.text.contains(['\'', '"']);
+        !call.has("0", "null") && !call.has("d", "delimiter") && input.text.contains(['\'', '"']);
+    // Given no items, GNU's runs the command once, and BSD's does not.
+    let may_not_run = process.analysis.environment.tools == Tools::Bsd && batches.iter().all(Vec::is_empty);
     // With `-P` the runs come in any order, and with `-p` each may be declined.
-    let in_doubt =
-        may_give_up || !input.is_whole() || parsed.has("P", "max-procs") || parsed.has("p", "interactive");
+    let in_doubt = may_give_up
+        || may_not_run
+        || !input.is_whole()
+        || call.has("P", "max-procs")
+        || call.has("p", "interactive");
     process.context.input = None;
+    // BSD's `-J %` puts the items in place of the first `%`, or at the end if there is none.
+    let mut around = command.splitn(2, |word| call.value("J", "") == Some(word));
+    let (before, after) = (around.next().unwrap_or_default(), around.next().unwrap_or_default());
     let mut gathered = Gathered::default();
     for batch in &batches {
-        let argv: Vec<String> = match (placeholder, parsed.value("J", "")) {
-            (Some(placeholder), _) => {
+        let argv: Vec<String> = match placeholder {
+            Some(placeholder) => {
                 command.iter().map(|word| word.replace(placeholder, &batch.concat())).collect()
             }
-            (None, Some(slot)) => command
-                .iter()
-                .flat_map(|word| if word == slot { batch.as_slice() } else { std::slice::from_ref(word) })
-                .cloned()
-                .collect(),
-            (None, None) => [command, batch].concat(),
+            None => [before, batch, after].concat(),
         };
         if !process.analysis.spend_on_text(argv.iter().map(String::len).sum()) {
             break;

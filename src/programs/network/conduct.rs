@@ -2,7 +2,6 @@
 
 use crate::effect::Conduct::{self, Changes, Looks, Sends, Unknown};
 use crate::machine::Process;
-use crate::programs::conduct::{has_only, has_option};
 use crate::programs::options::Name;
 use crate::programs::registry::Call;
 use crate::world::mark::Marked;
@@ -29,7 +28,7 @@ pub fn curl(_: &Process, call: &Call) -> Conduct {
         |url: &&str| url.split_once("://").is_none_or(|(scheme, _)| matches!(scheme, "http" | "https"));
     match call.options.iter().any(carries) {
         true => sending_to(&call.operands),
-        false if has_only(call, CURL_FETCHES) && !writes_report && call.operands.iter().all(is_web) => {
+        false if call.is_within(CURL_FETCHES) && !writes_report && call.operands.iter().all(is_web) => {
             fetching(call.arguments)
         }
         false => Changes,
@@ -38,9 +37,9 @@ pub fn curl(_: &Process, call: &Call) -> Conduct {
 
 pub fn wget(_: &Process, call: &Call) -> Conduct {
     let only_prints = call.value("O", "output-document") == Some("-") || call.has("", "spider");
-    match has_option(call.arguments, "--post-data --post-file --body-data --body-file --method") {
+    match call.may_mention("--post-data --post-file --body-data --body-file --method") {
         true => sending_to(&call.operands),
-        false if only_prints && has_only(call, "-O -q -S -t -T --output-document --quiet --spider") => {
+        false if only_prints && call.is_within("-O -q -S -t -T --output-document --quiet --spider") => {
             fetching(call.arguments)
         }
         false => Changes,
@@ -48,7 +47,7 @@ pub fn wget(_: &Process, call: &Call) -> Conduct {
 }
 
 pub fn query(_: &Process, call: &Call) -> Conduct {
-    if has_option(call.arguments, "-f") { Unknown } else { fetching(call.arguments) }
+    if call.may_mention("-f") { Unknown } else { fetching(call.arguments) }
 }
 
 /// It sends what it is fed, and what else it does is not known.

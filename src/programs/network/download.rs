@@ -1,10 +1,10 @@
 //! The files that `curl`, `wget` and `scp` write.
 
-use crate::effect::Conduct;
-use crate::effect::Status;
+use crate::effect::{Conduct, Status};
 use crate::machine::Process;
 use crate::programs::file_use::output;
 use crate::programs::options::Syntax;
+use crate::programs::registry::Call;
 use crate::world::mark::Marked;
 
 pub const CURL: Syntax = Syntax::new(
@@ -49,54 +49,49 @@ pub const WGET: Syntax = Syntax {
     .abbreviated(&[])
 };
 
-pub fn curl(process: &mut Process, arguments: &[String]) {
-    if is_web_request(process, arguments) {
+pub fn curl(process: &mut Process, call: &Call) {
+    if is_web_request(process, call.arguments) {
         return;
     }
-    let parsed = CURL.parse(arguments);
     let logs = [("D", "dump-header"), ("", "trace"), ("", "trace-ascii"), ("", "stderr")];
     for (letter, long) in logs {
-        parsed.values(letter, long).for_each(|path| output::replace(process, path));
+        call.values(letter, long).for_each(|path| output::replace(process, path));
     }
-    for jar in parsed.values("c", "cookie-jar").filter(|path| *path != "-") {
+    for jar in call.values("c", "cookie-jar").filter(|path| *path != "-") {
         // The jar is written anew by every request of a session.
         process.maybe(|process| process.edit(jar));
     }
-    if parsed.has("", "no-clobber") || parsed.has("", "skip-existing") || parsed.has("C", "continue-at") {
+    if call.has("", "no-clobber") || call.has("", "skip-existing") || call.has("C", "continue-at") {
         return;
     }
-    let by_url = parsed.has("O", "remote-name") || parsed.has("", "remote-name-all");
-    let named = parsed.operands.iter().filter(|_| by_url).filter_map(|url| last_name(url));
-    for name in parsed.values("o", "output").filter(|name| *name != "-").chain(named) {
+    let by_url = call.has("O", "remote-name") || call.has("", "remote-name-all");
+    let named = call.operands.iter().filter(|_| by_url).filter_map(|url| last_name(url));
+    for name in call.values("o", "output").filter(|name| *name != "-").chain(named) {
         // With `page[1-5].html` or `#1`, it makes up the names.
         if name.contains(['#', '[', '{']) {
             process.may_lose_unseen();
         }
-        output::replace(process, &inside(parsed.value("", "output-dir"), name));
+        output::replace(process, &inside(call.value("", "output-dir"), name));
     }
 }
 
 /// Unless it is told otherwise, it leaves a file that is there alone, and numbers the new one.
-pub fn wget(process: &mut Process, arguments: &[String]) {
-    if is_web_request(process, arguments) {
+pub fn wget(process: &mut Process, call: &Call) {
+    if is_web_request(process, call.arguments) {
         return;
     }
-    let parsed = WGET.parse(arguments);
-    parsed.values("o", "output-file").for_each(|path| output::replace(process, path));
-    if parsed.values("n", "").any(|rest| rest == "c")
-        || parsed.has("", "no-clobber")
-        || parsed.has("c", "continue")
+    call.values("o", "output-file").for_each(|path| output::replace(process, path));
+    if call.values("n", "").any(|rest| rest == "c") || call.has("", "no-clobber") || call.has("c", "continue")
     {
         return;
     }
-    if let Some(path) = parsed.value("O", "output-document") {
+    if let Some(path) = call.value("O", "output-document") {
         output::replace(process, path);
-    } else if parsed.has("rmpx", "recursive") || parsed.has("", "mirror") || parsed.has("", "page-requisites")
-    {
+    } else if call.has("rmpx", "recursive") || call.has("", "mirror") || call.has("", "page-requisites") {
         process.may_lose_unseen();
-    } else if parsed.has("N", "timestamping") {
-        for name in parsed.operands.iter().filter_map(|url| last_name(url)) {
-            output::replace(process, &inside(parsed.value("P", "directory-prefix"), name));
+    } else if call.has("N", "timestamping") {
+        for name in call.operands.iter().filter_map(|url| last_name(url)) {
+            output::replace(process, &inside(call.value("P", "directory-prefix"), name));
         }
     }
 }
@@ -107,14 +102,13 @@ fn is_web_request(process: &mut Process, arguments: &[String]) -> bool {
     file.inspect(|path| output::replace(process, path)).is_some()
 }
 
-pub fn scp(process: &mut Process, arguments: &[String]) {
-    let parsed = Syntax::new("cDFiJloPSX", &[]).parse(arguments);
-    process.does(if parsed.operands.last().is_some_and(|path| is_remote(path)) {
+pub fn scp(process: &mut Process, call: &Call) {
+    process.does(if call.operands.last().is_some_and(|path| is_remote(path)) {
         Conduct::Sends
     } else {
         Conduct::Changes
     });
-    if let Some((destination, sources)) = parsed.operands.split_last().filter(|(last, _)| !is_remote(last)) {
+    if let Some((destination, sources)) = call.operands.split_last().filter(|(last, _)| !is_remote(last)) {
         sources.iter().for_each(|source| fetch(process, source, destination));
     }
 }

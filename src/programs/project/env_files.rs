@@ -2,7 +2,8 @@
 
 use crate::effect::Exit;
 use crate::machine::{Process, Write};
-use crate::programs::options::Syntax;
+use crate::programs::options::{Syntax, is_among};
+use crate::programs::registry::Call;
 
 /// Where a tool is told which file to write.
 #[derive(Clone, Copy)]
@@ -77,13 +78,16 @@ pub fn writer(process: &mut Process, name: &str, arguments: &[String]) -> Exit {
     process.opaque(name, arguments)
 }
 
+/// For a program whose row has a model of its own.
+pub fn write_for(process: &mut Process, call: &Call) {
+    write(process, call.name, call.arguments);
+}
+
 /// Writes the file that this command does, if it is one of those in the table.
-pub fn write(process: &mut Process, name: &str, arguments: &[String]) {
+fn write(process: &mut Process, name: &str, arguments: &[String]) {
     let parsed = SYNTAX.parse(arguments);
-    let is_meant = |writer: &&Writer| {
-        writer.programs.split(' ').any(|program| program == name)
-            && parsed.operands.starts_with(writer.subcommand)
-    };
+    let is_meant =
+        |writer: &&Writer| is_among(writer.programs, name) && parsed.operands.starts_with(writer.subcommand);
     let only_prints = ["help", "no-file", "show", "stdout"].iter().any(|long| parsed.has("", long));
     let Some(writer) = WRITERS.iter().find(is_meant).filter(|_| !only_prints) else { return };
     let named = match writer.file {

@@ -2,8 +2,8 @@
 
 use crate::effect::Conduct::{self, Edits, Formats, Tests, Unknown};
 use crate::machine::Process;
-use crate::programs::conduct::{has_option, is_among, unless_held_back};
-use crate::programs::options::Parsed;
+use crate::programs::conduct::unless_held_back;
+use crate::programs::options::{Parsed, Syntax, is_among};
 use crate::programs::registry::{self, Call};
 
 /// Scripts that come with a framework, and have rows of their own.
@@ -35,14 +35,16 @@ pub fn note_script(process: &Process, path: &str, arguments: &[String]) {
     let name = registry::program_name(path);
     let console = registry::find(&name).filter(|_| is_among(CONSOLES, &name));
     process.does(
-        console.and_then(|row| row.conduct(process, &name, arguments)).unwrap_or_else(|| of_script(path)),
+        console
+            .and_then(|row| row.conduct(process, &Call::new(row.options, &name, arguments)))
+            .unwrap_or_else(|| of_script(path)),
     );
 }
 
 /// For a package manager's script. What is not known is left to whatever runs it.
 pub fn note_task(process: &Process, name: &str, arguments: &[String]) {
     match named(name) {
-        Unknown if has_option(arguments, "--fix --write") => process.does(Edits),
+        Unknown if Syntax::FLAGS.parse(arguments).may_mention("--fix --write") => process.does(Edits),
         Unknown => {}
         conduct => process.does(unless_held_back(conduct, arguments)),
     }

@@ -2,7 +2,8 @@
 
 use crate::effect::{EffectKind, Exit, Reach};
 use crate::machine::{Located, Process};
-use crate::programs::options::Syntax;
+use crate::programs::options::{Syntax, is_among};
+use crate::programs::registry::Call;
 use crate::world::view::{Entry, Follow};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,8 +96,8 @@ pub fn scaffold(process: &mut Process, name: &str, arguments: &[String]) -> Exit
     process.opaque(name, arguments)
 }
 
-pub fn toolchain(process: &mut Process, arguments: &[String]) {
-    clear_the_way(process, TOOLCHAIN, arguments);
+pub fn toolchain(process: &mut Process, call: &Call) {
+    clear_the_way(process, TOOLCHAIN, call.arguments);
 }
 
 /// Does the harm that this command does, if it is one of those in the table.
@@ -104,7 +105,7 @@ fn clear_the_way(process: &mut Process, name: &str, arguments: &[String]) {
     let parsed = SYNTAX.abbreviated(&["force"]).parse(arguments);
     let is_meant = |scaffolder: &&Scaffolder| {
         let fits = |(wanted, given): (&&str, &&str)| *wanted == "_" || wanted == given;
-        scaffolder.programs.split(' ').any(|program| program == name)
+        is_among(scaffolder.programs, name)
             && scaffolder.before.iter().zip(&parsed.operands).all(fits)
             && parsed.has(scaffolder.option.0, scaffolder.option.1)
     };

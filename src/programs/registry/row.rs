@@ -1,17 +1,20 @@
 //! All that is known of one program.
 //!
 //! ```text
-//! program("cp gcp").acts(files::cp).does(Changes)
+//! program("mv").parses(&TRANSFER, mv).does(Changes).on_bsd(&accepts("finv", ""))
 //! program("tar").parses(&TAR, tar).does_as_modelled().deletes_with("--remove-files")
 //! program("mysql").secrets("-p --password")
 //! ```
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 
-use crate::effect::{Conduct, Exit};
+use crate::effect::{Conduct, Exit, Status};
 use crate::machine::Process;
+use crate::programs::bsd;
 use crate::programs::conduct::Rule;
 use crate::programs::file_use::FileUse;
+use crate::programs::file_use::filter::Filter;
 use crate::programs::launchers::{foreign, wrappers};
 use crate::programs::options::{Parsed, Syntax};
 use crate::programs::verbs::Tool;
@@ -21,7 +24,10 @@ use crate::programs::verbs::Tool;
 pub struct Program {
     /// In lower case, with no extension.
     pub names: &'static str,
+    /// Its model, its files and its conduct all read the arguments as these split them.
     pub options: &'static Syntax,
+    /// The options that its twin on macOS accepts, if those are fewer than GNU's.
+    pub on_bsd: Option<&'static bsd::Options>,
     pub model: Model,
     /// It is applied before the model, which then need not know of these files.
     pub files: FileUse,
@@ -42,6 +48,8 @@ pub enum Model {
     Inert,
     /// It only prints, so it matters only where its output is read.
     Prints(fn(&mut Process, &[String]) -> Exit),
+    /// Like `Prints`, with the arguments split by the row's options.
+    Filters(fn(&mut Process, &Call) -> Exit),
     /// It may change files, or start something that does. It reads its arguments itself.
     Acts(fn(&mut Process, &[String]) -> Exit),
     /// Like `Acts`, with the arguments split by the row's options.
@@ -54,19 +62,31 @@ pub enum Model {
     Interprets(&'static foreign::Language),
 }
 
-/// One run of a program. It derefs to the arguments as the row's options split them.
+/// One run of a program. It derefs to the arguments as the row's options split them, which is done once, if at all.
 pub struct Call<'a> {
     /// Which of the row's names was used.
     pub name: &'a str,
     pub arguments: &'a [String],
-    parsed: Parsed<'a>,
+    options: &'a Syntax,
+    parsed: OnceCell<Parsed<'a>>,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(options: &'a Syntax, name: &'a str, arguments: &'a [String]) -> Self {
+        Self { name, arguments, options, parsed: OnceCell::new() }
+    }
+
+    /// `--help` or `--version`, and nothing else.
+    pub fn only_asks_for_help(&self) -> bool {
+        matches!(self.arguments, [only] if only == "--help" || only == "--version")
+    }
 }
 
 impl<'a> Deref for Call<'a> {
     type Target = Parsed<'a>;
 
     fn deref(&self) -> &Self::Target {
-        &self.parsed
+        self.parsed.get_or_init(|| self.options.parse(self.arguments))
     }
 }
 
@@ -75,6 +95,7 @@ pub const fn program(names: &'static str) -> Program {
     Program {
         names,
         options: &Syntax::FLAGS,
+        on_bsd: None,
         model: Model::Opaque,
         files: FileUse::NotKnown,
         conduct: Rule::Always(Conduct::Unknown),
@@ -99,6 +120,19 @@ impl Program {
     /// It looks, unless a later call says otherwise.
     pub const fn prints(self, model: fn(&mut Process, &[String]) -> Exit) -> Self {
         self.modelled(Model::Prints(model)).does(Conduct::Looks)
+    }
+
+    /// It prints what it makes of its input, or of the files that `filter` finds among its arguments.
+    pub const fn filters(
+        self,
+        options: &'static Syntax,
+        filter: &'static Filter,
+        model: fn(&mut Process, &Call) -> Exit,
+    ) -> Self {
+        self.modelled(Model::Filters(model))
+            .options(options)
+            .files(FileUse::Filters(filter))
+            .does(Conduct::Looks)
     }
 
     /// It looks, unless a later call says otherwise.
@@ -129,6 +163,15 @@ impl Program {
         Self { files, ..self }
     }
 
+    /// `write` records the files that it writes, and nothing else about it is modelled.
+    pub const fn writes(self, options: &'static Syntax, write: fn(&mut Process, &Call)) -> Self {
+        self.options(options).files(FileUse::By(write))
+    }
+
+    pub const fn on_bsd(self, options: &'static bsd::Options) -> Self {
+        Self { on_bsd: Some(options), ..self }
+    }
+
     /// Its subcommand decides what it does.
     pub const fn verbs(self, tool: &'static Tool) -> Self {
         let model = if tool.has_models() { Model::Verbs(tool) } else { self.model };
@@ -147,20 +190,22 @@ impl Program {
         Self { delete_words: Some(words), ..self }
     }
 
-    pub fn call<'a>(&self, name: &'a str, arguments: &'a [String]) -> Call<'a> {
-        Call { name, arguments, parsed: self.options.parse(arguments) }
-    }
-
-    pub fn run(&self, process: &mut Process, name: &str, arguments: &[String]) -> Exit {
+    pub fn run(&self, process: &mut Process, call: &Call) -> Exit {
+        let is_unheard =
+            matches!(self.model, Model::Prints(_) | Model::Filters(_)) && !process.context.output_wanted;
+        let is_rejected = || !is_unheard && self.on_bsd.is_some_and(|bsd| bsd.reject(call, self.options));
+        if bsd::fails_if(process, is_rejected) {
+            return Status::Failure.into();
+        }
         match self.model {
-            Model::Opaque => process.opaque(name, arguments),
-            Model::Inert => process.unknown_output(name, arguments),
-            Model::Acts(run) | Model::Prints(run) => run(process, arguments),
-            Model::Parses(run) => run(process, &self.call(name, arguments)),
-            Model::Wraps(wrapper) => wrapper.run(process, name, arguments),
-            Model::Runs(runner) => runner.run(process, name, arguments),
-            Model::Verbs(tool) => tool.run(process, name, arguments),
-            Model::Interprets(language) => language.run(process, name, arguments),
+            Model::Opaque => process.opaque(call.name, call.arguments),
+            Model::Inert => process.unknown_output(call.name, call.arguments),
+            Model::Acts(run) | Model::Prints(run) => run(process, call.arguments),
+            Model::Parses(run) | Model::Filters(run) => run(process, call),
+            Model::Wraps(wrapper) => wrapper.run(process, call),
+            Model::Runs(runner) => runner.run(process, call.name, call.arguments),
+            Model::Verbs(tool) => tool.run(process, call),
+            Model::Interprets(language) => language.run(process, call.name, call.arguments),
         }
     }
 }

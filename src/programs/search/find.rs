@@ -14,7 +14,7 @@ use crate::effect::{Cause, Conduct, Exit, Extent, Reach, Status, Unreadable};
 use crate::machine::Process;
 use crate::machine::gather::Gathered;
 use crate::programs::escapes::{self, Escapes};
-use crate::programs::registry;
+use crate::programs::{bsd, registry};
 use crate::world::glob::MAX_PATHS;
 use crate::world::mark::Marked;
 use crate::world::path::AbsPath;
@@ -55,6 +55,9 @@ pub fn find(process: &mut Process, arguments: &[String]) -> Exit {
             process.maybe(|process| process.spawn(&argv));
         }
         return Status::Either.into();
+    }
+    if bsd::fails_if(process, || query.needs_gnu) {
+        return Status::Failure.into();
     }
     let mut search = Search {
         query: &query,

@@ -1,5 +1,6 @@
 //! Docker and its kin: volumes, and the commands that run inside a container.
 
+use crate::programs::options::is_among;
 use std::rc::Rc;
 
 use super::text;
@@ -12,7 +13,7 @@ use crate::programs::file_use::output;
 use crate::programs::network::download;
 use crate::programs::options::Parsed;
 use crate::programs::options::Syntax;
-use crate::programs::registry::{Program, program};
+use crate::programs::registry::{Call, Program, program};
 use crate::programs::verbs::{Tool, destroys, does, runs, tool};
 use crate::world::mark::Marked;
 
@@ -143,7 +144,7 @@ fn run(process: &mut Process, arguments: &[String]) -> Exit {
         Guest { kind: GuestKind::NewContainer, name: image.to_owned(), mounts: mounts(process, &parsed) };
     let directory = match parsed.values_of("-w --workdir").last() {
         Some(directory) => directory.to_owned(),
-        None if BASE_IMAGES.split(' ').any(|base| base == image) => "/".to_owned(),
+        None if is_among(BASE_IMAGES, image) => "/".to_owned(),
         None => {
             let real: Vec<&Mount> =
                 guest.mounts.iter().filter(|mount| matches!(mount.source, Mounted::Path(_))).collect();
@@ -279,6 +280,6 @@ pub fn copy(process: &mut Process, arguments: &[String]) -> Exit {
 
 fn save(process: &mut Process, arguments: &[String]) -> Exit {
     process.does(Changes);
-    output::write_options(process, "-o --output", arguments);
+    output::write_options(process, "-o --output", &Call::new(&output::SYNTAX, "docker", arguments));
     process.opaque("docker", arguments)
 }

@@ -7,8 +7,7 @@ use crate::effect::Exit;
 use crate::effect::ResourceKind::Database;
 use crate::machine::Process;
 use crate::programs::file_use::FileUse::Outputs;
-use crate::programs::options::Parsed;
-use crate::programs::options::Syntax;
+use crate::programs::options::{Parsed, Syntax};
 use crate::programs::registry::{Call, Program, program};
 use crate::programs::verbs::{Tool, destroys, does, is_rehearsal, runs, tool};
 use crate::syntax::sql::Dialect;
@@ -26,7 +25,7 @@ pub const ROWS: &[Program] = &[
     program("dropuser").does(Destroys),
     program("pg_restore").verbs(&PG_RESTORE),
     program("mysqladmin mariadb-admin").verbs(&MYSQLADMIN).secrets("-p --password"),
-    program("mysqldump mariadb-dump").files(Outputs("-r --result-file")).secrets("-p --password"),
+    program("mysqldump mariadb-dump").options(&MYSQLDUMP).files(Outputs("-r --result-file")).secrets("-p --password"),
     program("mongorestore mongoimport").verbs(&MONGORESTORE).secrets("-p --password"),
     program("mongodump mongoexport").secrets("-p --password"),
     program("influx").verbs(&INFLUX).secrets("-t --token"),
@@ -64,6 +63,7 @@ const MYSQL: Client = Client {
     options: Syntax {
         attached: "p",
         ..Syntax::new("eDhPSu", &["execute", "init-command", "file", "database", "host", "user"])
+            .abbreviated(&[])
     },
     dialect: Dialect::MySql,
     scripts: "-e --execute --init-command",
@@ -161,7 +161,11 @@ fn redis(process: &mut Process, call: &Call) -> Exit {
     process.opaque(call.name, call.arguments)
 }
 
-const CONNECTION: Syntax = Syntax::new("dhpU", &["dbname", "host", "port", "username", "maintenance-db"]);
+const CONNECTION: Syntax =
+    Syntax::new("dhpU", &["dbname", "host", "port", "username", "maintenance-db"]).abbreviated(&[]);
+
+const MYSQLDUMP: Syntax =
+    Syntax { attached: "p", ..Syntax::new("hPrSuw", &["result-file"]).abbreviated(&[]) };
 
 const DROPDB: Tool = tool(CONNECTION, &[destroys(Database, "!-V|-?|--version")]);
 

@@ -32,7 +32,7 @@ pub const ROWS: &[Program] = &[
     program("diskpart").parses(&Syntax::FLAGS, diskpart),
 ];
 
-const FORMAT_OPTIONS: Syntax = Syntax::new("bEiILmNOtTU", &["type", "label", "uuid"]);
+const FORMAT_OPTIONS: Syntax = Syntax::new("bEiILmNOtTU", &["type", "label", "uuid"]).abbreviated(&[]);
 
 fn format(process: &mut Process, call: &Call) -> Exit {
     process.does(Changes);
@@ -83,7 +83,7 @@ fn scripted_partitioner(process: &mut Process, call: &Call) -> Exit {
 
 /// With no option it only lists signatures.
 const WIPEFS: Tool = tool(
-    Syntax::new("otO", &["offset", "types"]),
+    Syntax::new("otO", &["offset", "types"]).abbreviated(&[]),
     &[does(Looks, "-n|--no-act"), runs(overwrite_operand, "-a|--all|-o|--offset"), does(Looks, "")],
 );
 
@@ -92,14 +92,15 @@ const SGDISK: Tool = tool(
     &[runs(overwrite_operand, "-Z|--zap-all|-z|--zap|-o|--clear|-d|--delete !-P|--pretend")],
 );
 
-const PARTED: Tool = tool(Syntax::new("a", &["align"]), &[destroys(Disk, "/dev/* .. mklabel|mktable|rm")]);
+const PARTED: Tool =
+    tool(Syntax::new("a", &["align"]).abbreviated(&[]), &[destroys(Disk, "/dev/* .. mklabel|mktable|rm")]);
 
 const CRYPTSETUP: Tool = tool(
     Syntax::new("cdhs", &["type", "key-file", "cipher"]),
     &[runs(overwrite_operand, "luksFormat|luksErase|erase")],
 );
 
-const MDADM: Tool = tool(Syntax::FLAGS, &[destroys(Disk, "--zero-superblock|--create|-C")]);
+const MDADM: Tool = tool(Syntax::FLAGS.abbreviated(&[]), &[destroys(Disk, "--zero-superblock|--create|-C")]);
 
 const NVME: Tool = tool(Syntax::FLAGS, &[destroys(Disk, "format|sanitize|delete-ns")]);
 
@@ -110,7 +111,8 @@ const HDPARM: Tool = tool(
 
 const BADBLOCKS: Tool = tool(Syntax::new("bcot", &[]), &[destroys(Disk, "-w")]);
 
-const LVM: Tool = tool(Syntax::new("lL", &["size"]), &[destroys(Volume, "!-t|--test|--version")]);
+const LVM: Tool =
+    tool(Syntax::new("lL", &["size"]).abbreviated(&[]), &[destroys(Volume, "!-t|--test|--version")]);
 
 const ZFS: Tool = tool(
     Syntax::new("o", &[]),
@@ -136,8 +138,8 @@ const DISKUTIL: Tool = tool(
 const SYSTEM_BACKUPS: Tool = tool(Syntax::FLAGS, &[destroys(Volume, "delete")]);
 
 /// Windows's `format D:`. A project's script of that name is given no drive.
-fn format_drive(process: &mut Process, arguments: &[String]) {
-    let drive = arguments.iter().find(|word| matches!(word.trim_end_matches('\\').as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic()));
+fn format_drive(process: &mut Process, call: &Call) {
+    let drive = call.arguments.iter().find(|word| matches!(word.trim_end_matches('\\').as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic()));
     drive.into_iter().for_each(|drive| process.destroy(Disk, drive));
 }
 

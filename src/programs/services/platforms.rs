@@ -20,9 +20,7 @@ pub const ROWS: &[Program] = &[
     program("supabase").verbs(&SUPABASE).secrets("-p --password"),
     program("firebase firebase-tools").verbs(&FIREBASE),
     program("wrangler").verbs(&WRANGLER),
-    program("vercel")
-        .files(FileUse::By(|process, words| env_files::write(process, "vercel", words)))
-        .verbs(&SITES),
+    program("vercel").files(FileUse::By(env_files::write_for)).verbs(&SITES),
     program("netlify").verbs(&SITES),
 ];
 

@@ -22,7 +22,7 @@ pub fn remove_item(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let filters = Filters::of(shell, call);
     let recursive = call.may("Recurse");
     let targets = if recursive { call.expanded(shell) } else { call.filtered(shell, false) };
-    let on_windows = shell.on_windows();
+    let may_be_five = shell.on_windows() && !shell.is_seven;
     for target in &targets {
         // It refuses in more ways than can be listed, so no later step counts on a file being gone. That costs
         // nothing: whatever it may take is judged already.
@@ -33,8 +33,8 @@ pub fn remove_item(shell: &mut Evaluator, call: &Call) -> Option<Status> {
                 }
                 // A folder with something in it gets a prompt, which fails where nobody can answer.
                 false => _ = process.delete(&target.path, Reach::FilesAndEmptyFolders),
-                true if filters.is_empty() => delete_tree(process, &target.path, on_windows),
-                true => delete_filtered(process, target, &filters, on_windows),
+                true if filters.is_empty() => delete_tree(process, &target.path, may_be_five),
+                true => delete_filtered(process, target, &filters, may_be_five),
             })
         });
     }
@@ -61,10 +61,12 @@ fn is_link(process: &Process, path: &str) -> bool {
     matches!(process.locate(path, Follow::Never), Located::Found(found) if found.entries.iter().any(|entry| entry.node.kind == Kind::Link))
 }
 
-fn delete_tree(process: &mut Process, path: &str, on_windows: bool) {
-    process.lose_behind_junctions(path);
+fn delete_tree(process: &mut Process, path: &str, may_be_five: bool) {
+    if may_be_five {
+        process.lose_behind_junctions(path);
+    }
     // 5.1 empties the folder behind a link before it removes the link.
-    if on_windows && is_link(process, path) {
+    if may_be_five && is_link(process, path) {
         for child in
             folders(process, path).iter().flat_map(|folder| children(process, folder)).collect::<Vec<_>>()
         {
@@ -83,7 +85,7 @@ fn delete_through_link(process: &mut Process, path: &str, filters: &Filters) {
 }
 
 /// With `-Recurse`, the filters do not do what they seem to. This follows what PowerShell 7 was seen to do.
-fn delete_filtered(process: &mut Process, target: &Target, filters: &Filters, on_windows: bool) {
+fn delete_filtered(process: &mut Process, target: &Target, filters: &Filters, may_be_five: bool) {
     if !matches!(process.locate(&target.path, Follow::Never), Located::Found(_)) {
         // What cannot be looked up may be a folder with anything in it.
         process.delete(&target.path, Reach::Tree);
@@ -95,7 +97,7 @@ fn delete_filtered(process: &mut Process, target: &Target, filters: &Filters, on
         [] => filters.select(name),
         // `-Exclude` alone spares what is directly in a folder that the path names; in 5.1, not one that it matches.
         _ if filters.include.is_empty()
-            && !(target.from_wildcard && (on_windows || !filters.filter.is_empty())) =>
+            && !(target.from_wildcard && (may_be_five || !filters.filter.is_empty())) =>
         {
             Status::Failure
         }

@@ -1,6 +1,7 @@
 //! Which function models which cmdlet, with its parameters (see `Signature::read`) and aliases.
 
 use super::{Cmdlet, Model, Piped, archives, content, items, listing, location, objects, remove, session};
+use crate::effect::Conduct::{Changes, Looks, Unknown};
 
 /// The program that takes a lower-case alias's place outside Windows.
 pub fn shadowing_program(name: &str) -> Option<&str> {
@@ -76,7 +77,8 @@ macro_rules! picking {
 
 pub fn find(name: &str) -> Option<Cmdlet> {
     let row = |piped, changes_things| {
-        move |model: Model, signature| Cmdlet { signature, piped, changes_things, model }
+        let conduct = if changes_things { Changes } else { Looks };
+        move |model: Model, signature| Cmdlet { signature, piped, changes_things, conduct, model }
     };
     let (changes_each, reads_each) = (row(Piped::AsPath, true), row(Piped::AsPath, false));
     let (changes, reads) = (row(Piped::Whole, true), row(Piped::Whole, false));
@@ -148,7 +150,7 @@ pub fn find(name: &str) -> Option<Cmdlet> {
         "tee-object" => reads(
             content::tee_object,
             "Path|FilePath# LiteralPath|PSPath|LP InputObject Append? Encoding Variable",
-        ),
+        ).does(Changes),
         "export-csv" | "export-clixml" => changes(
             content::export,
             "Path# LiteralPath|PSPath|LP Append? NoClobber|NoOverwrite? NoTypeInformation|NTI? IncludeTypeInformation|ITI? \
@@ -200,49 +202,48 @@ pub fn find(name: &str) -> Option<Cmdlet> {
             "Property# InputObject Sum? Average? Maximum? Minimum? StandardDeviation? AllStats? Line? Word? \
              Character? IgnoreWhiteSpace?",
         ),
-        "add-member" => reads(objects::add_member, "InputObject PassThru? Force? Value TypeName ..."),
-        "new-object" => reads(objects::new_object, "TypeName# ArgumentList|Args# Property ComObject Strict?"),
+        "add-member" => reads(objects::add_member, "InputObject PassThru? Force? Value TypeName ...").does(Unknown),
+        "new-object" => reads(objects::new_object, "TypeName# ArgumentList|Args# Property ComObject Strict?").does(Unknown),
 
         "invoke-expression" => reads(session::invoke_expression, "Command#"),
         "invoke-command" => reads(
             session::invoke_command,
             "ScriptBlock|Command# ArgumentList|Args InputObject NoNewScope? ComputerName|Cn Session HostName VMName ContainerId ...",
-        ),
+        ).does(Unknown),
         "start-job" | "start-threadjob" => {
-            reads(session::start_job, "ScriptBlock|Command# FilePath ArgumentList|Args WorkingDirectory ...")
+            reads(session::start_job, "ScriptBlock|Command# FilePath ArgumentList|Args WorkingDirectory ...").does(Unknown)
         }
         "measure-command" => reads(session::measure_command, "Expression# InputObject"),
         "start-process" => changes(
             session::start_process,
             "FilePath|Path|PSPath# ArgumentList|Args# WorkingDirectory Wait? NoNewWindow|nnw? PassThru? UseNewEnvironment? \
              LoadUserProfile|Lup? Verb RedirectStandardOutput|RSO RedirectStandardError|RSE ...",
-        ),
+        ).does(Unknown),
         "import-module" => {
-            reads(session::import_module, "Name# Force? Global? PassThru? DisableNameChecking? ...")
+            reads(session::import_module, "Name# Force? Global? PassThru? DisableNameChecking? ...").does(Unknown)
         }
         "get-command" => reads(session::get_command, "Name# Verb ..."),
         "set-alias" | "new-alias" => {
-            changes(session::set_alias, "Name# Value# Scope Force? PassThru? Option Description")
+            changes(session::set_alias, "Name# Value# Scope Force? PassThru? Option Description").does(Unknown)
         }
         "set-variable" | "new-variable" => changes(
             session::set_variable,
             "Name# Value# Scope Force? PassThru? Option Description Visibility Include Exclude Append?",
-        ),
+        ).does(Looks),
         "get-variable" => reads(session::get_variable, "Name# ValueOnly? Scope Include Exclude"),
         "remove-variable" | "clear-variable" => {
-            changes(session::remove_variable, "Name# Scope Force? PassThru? Include Exclude")
+            changes(session::remove_variable, "Name# Scope Force? PassThru? Include Exclude").does(Looks)
         }
         "set-item" => changes(session::set_item, picking!("Value# PassThru? Options")),
         "new-psdrive" => {
-            changes(session::new_drive, "Name# PSProvider# Root# Persist? Scope Description Credential")
+            changes(session::new_drive, "Name# PSProvider# Root# Persist? Scope Description Credential").does(Unknown)
         }
         "get-date" => reads(session::get_date, "Date# Format UFormat AsUTC? DisplayHint ..."),
         "get-random" => reads(session::get_random, "Maximum# Minimum InputObject Count SetSeed Shuffle?"),
         "new-guid" => reads(session::new_guid, "InputObject# Empty?"),
         "start-sleep" => reads(session::start_sleep, "..."),
-        "set-strictmode" | "set-executionpolicy" | "export-modulemember" => {
-            reads(session::nothing, "Version|v ...")
-        }
+        "set-strictmode" => reads(session::nothing, "Version|v ..."),
+        "set-executionpolicy" | "export-modulemember" => reads(session::nothing, "...").does(Unknown),
         _ => return None,
     })
 }

@@ -4,7 +4,7 @@ use super::{Names, Wrapper};
 use crate::effect::{Cause, Conduct, Exit};
 use crate::machine::{Located, Process};
 use crate::programs::options::Parsed;
-use crate::programs::registry;
+use crate::programs::registry::{self, Call};
 use crate::world::view::{Entry, Follow};
 
 /// How far below the start a workspace's packages are looked for.
@@ -38,16 +38,16 @@ impl Runner {
         // It may fetch what it starts.
         process.does(Conduct::Changes);
         self.before.enter_directory(process, &parsed);
-        let inner = self.after.syntax.parse(command);
+        let inner = Call::new(&self.after.syntax, name, command);
         let acts = || inner.rest.first().is_none_or(|program| registry::acts_on_arguments(program));
         if !(self.enters_packages(&parsed) || self.enters_packages(&inner)) || !acts() {
-            return self.after.run(process, name, command);
+            return self.after.run(process, &inner);
         }
         for folder in package_folders(process) {
             process.maybe(|process| {
                 let mut child = process.child();
                 child.context.directory = folder.into();
-                self.after.run(&mut child, name, command)
+                self.after.run(&mut child, &inner)
             });
         }
         process.opaque(name, arguments)

@@ -4,6 +4,7 @@ use super::Command::{InOption, Input, Line, Lines, Words, WordsAfter};
 use super::Wrapper;
 use super::runners::{Packages, Runner};
 use crate::effect::Conduct::Changes;
+use crate::programs::bsd::accepts;
 use crate::programs::conduct::Rule;
 use crate::programs::options::Syntax;
 use crate::programs::project::{env_files, packages};
@@ -34,7 +35,7 @@ const AFTER_DASHES: Wrapper = Wrapper { command: WordsAfter(&["--"]), ..PLAIN };
 const ENV: Wrapper = Wrapper {
     directory: ("C", "chdir"),
     takes_variables: true,
-    ..gnu("uCSP", &["unset", "chdir", "split-string"])
+    ..gnu("auCSP", &["argv0", "unset", "chdir", "split-string"])
 };
 const NPX: Wrapper =
     Wrapper { shell_lines: &[("c", "call")], ..wrapper("pcw", &["package", "call", "workspace"]) };
@@ -69,7 +70,7 @@ const fn runner(verbs: &'static [&'static str], after: Wrapper) -> Runner {
 }
 
 const fn wraps(names: &'static str, wrapper: &'static Wrapper) -> Program {
-    program(names).modelled(Model::Wraps(wrapper))
+    program(names).options(&wrapper.syntax).modelled(Model::Wraps(wrapper))
 }
 
 const fn runs(names: &'static str, runner: &'static Runner) -> Program {
@@ -88,7 +89,7 @@ pub const ROWS: &[Program] = &[
             inert: "levVK",
             takes_variables: true,
             elevates: true,
-            ..gnu("ugCDhpRrTtU", &["user", "group", "chdir", "host", "prompt", "role", "type"])
+            ..gnu("ugCDhpRrTtU", &["user", "group", "chdir", "host", "prompt", "role", "type", "close-from"])
         },
     )
     .does_as_modelled(),
@@ -100,7 +101,8 @@ pub const ROWS: &[Program] = &[
         "unshare",
         &Wrapper { directory: ("w", "wd"), ..gnu("wSG", &["wd", "setuid", "setgid", "propagation"]) },
     ),
-    wraps("env genv", &ENV).does_by(Rule::Env),
+    wraps("env", &ENV).does_by(Rule::Env).on_bsd(&accepts("0iv", "PSu")),
+    wraps("genv", &ENV).does_by(Rule::Env),
     wraps("cross-env", &ENV).does_as_modelled(),
     wraps("command", &Wrapper { inert: "vV", ..PLAIN }).does_as_modelled(),
     wraps("timeout gtimeout", &Wrapper { command: Words(1), ..gnu("ks", &["kill-after", "signal"]) })
@@ -114,10 +116,10 @@ pub const ROWS: &[Program] = &[
     wraps("stdbuf", &gnu("ioe", &["input", "output", "error"])).does_as_modelled(),
     wraps("time gtime", &gnu("fo", &["format", "output"])),
     wraps("caffeinate", &wrapper("tw", &[])).does_as_modelled(),
-    wraps("strace ltrace", &wrapper("eosupEPaI", &[])),
-    wraps("xvfb-run", &gnu("nsefp", &["server-args", "server-num"])),
+    wraps("strace ltrace", &gnu("eosupEPaI", &["output", "trace", "user"])),
+    wraps("xvfb-run", &gnu("nsefp", &["server-args", "server-num", "auth-file", "error-file"])),
     wraps("dotenv env-cmd", &wrapper("evf", &["file"])),
-    wraps("flock", &Wrapper { command: Words(1), ..gnu("wE", &["timeout", "conflict-exit-code"]) }),
+    wraps("flock", &Wrapper { command: Words(1), ..gnu("wE", &["timeout", "wait", "conflict-exit-code"]) }),
     wraps("npx bunx pnpx", &NPX).does(Changes),
     wraps("uvx", &UV).does(Changes),
     wraps("watch", &Wrapper { command: Line, ..gnu("n", &["interval"]) }).does_as_modelled(),

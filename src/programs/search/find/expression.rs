@@ -1,5 +1,6 @@
 //! `find`'s command line, in the spellings of GNU and BSD.
 
+use crate::programs::options::is_among;
 use crate::syntax::MAX_DEPTH;
 use crate::world::mark::Marked;
 use crate::world::pattern::{Dialect, Pattern};
@@ -57,26 +58,24 @@ pub struct Query<'a> {
     pub commands: Vec<Command<'a>>,
     /// Some test picks files out by more than their type.
     pub is_selective: bool,
+    /// It names no folder, or uses a word that only GNU's `find` knows.
+    pub needs_gnu: bool,
     has_action: bool,
 }
 
 /// Tests that are not modelled, by how many values they take.
-const UNMODELLED: &[(usize, &[&str])] = &[
-    (0, &["-readable", "-writable", "-executable", "-nouser", "-nogroup", "-acl", "-sparse", "-xattr"]),
-    (
-        1,
-        &[
-            "-perm", "-user", "-group", "-uid", "-gid", "-links", "-fstype", "-lname", "-ilname", "-anewer",
-            "-cnewer", "-used", "-context", "-flags", "-Btime", "-Bmin", "-Bnewer",
-        ],
-    ),
+const UNMODELLED: [&str; 2] = [
+    "-readable -writable -executable -nouser -nogroup -acl -sparse -xattr",
+    "-perm -user -group -uid -gid -links -fstype -lname -ilname -anewer -cnewer -used -context -flags -Btime -Bmin \
+     -Bnewer -xattrname",
 ];
 
 /// Settings that change nothing that matters here.
-const IGNORED: &[(usize, &[&str])] = &[(
-    0,
-    &["-xdev", "-mount", "-noleaf", "-warn", "-nowarn", "-ignore_readdir_race", "-noignore_readdir_race"],
-)];
+const IGNORED: &str = "-xdev -mount -noleaf -warn -nowarn -ignore_readdir_race -noignore_readdir_race";
+
+/// macOS's `find` lacks these, in some versions or in all.
+const ONLY_GNU: &str = "-printf -fprint -fprint0 -fprintf -fls -regextype -daystart -xtype -readable -writable \
+    -executable -used -context -warn -nowarn";
 
 /// `None` if `find` would refuse it.
 pub fn parse(arguments: &[String]) -> Option<(Query<'_>, Expression<'_>)> {
@@ -88,6 +87,7 @@ pub fn parse(arguments: &[String]) -> Option<(Query<'_>, Expression<'_>)> {
     }
     if parser.query.starts.is_empty() {
         parser.query.starts.push(".");
+        parser.query.needs_gnu = true;
     }
     let mut expression = parser.list(0)?;
     if arguments.iter().any(|word| matches!(word.as_str(), "-o" | "-or" | ",")) {
@@ -176,6 +176,7 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self, word: &'a str, depth: usize) -> Option<Expression<'a>> {
+        self.query.needs_gnu |= is_among(ONLY_GNU, word);
         if word == "-name" && depth == 0 && !self.query.has_action {
             let ending = self.rest.first().and_then(|pattern| pattern.strip_prefix('*'));
             self.query.ending =
@@ -244,15 +245,15 @@ impl<'a> Parser<'a> {
                 self.has_extended_regex = matches!(self.next()?, "posix-extended" | "posix-egrep" | "egrep")
             }
             "-daystart" => self.counts_days = true,
-            _ => return Some(self.skip(IGNORED, word)),
+            _ => return Some(is_among(IGNORED, word)),
         }
         Some(true)
     }
 
-    fn skip(&mut self, table: &[(usize, &[&str])], word: &str) -> bool {
-        let row = table.iter().find(|(_, names)| names.contains(&word));
-        self.rest = self.rest.get(row.map_or(0, |(values, _)| *values)..).unwrap_or_default();
-        row.is_some()
+    fn skip_unmodelled(&mut self, word: &str) -> bool {
+        let values = UNMODELLED.iter().position(|tests| is_among(tests, word));
+        self.rest = self.rest.get(values.unwrap_or(0)..).unwrap_or_default();
+        values.is_some()
     }
 
     fn test(&mut self, word: &str) -> Option<Test> {
@@ -292,7 +293,7 @@ impl<'a> Parser<'a> {
             }
             "-newer" | "-mnewer" => Some(Test::Newer(self.next()?.to_owned())),
             _ if word.starts_with("-newer") => self.next().map(|_| None)?,
-            _ if word.unknown().is_some() || self.skip(UNMODELLED, word) => None,
+            _ if word.unknown().is_some() || self.skip_unmodelled(word) => None,
             _ => return None,
         };
         Some(test.unwrap_or(Test::Unmodelled))

@@ -8,6 +8,7 @@ use crate::effect::{Join, Status};
 use crate::machine::{Located, Process};
 use crate::programs::coreutils::condition;
 use crate::world::disk::{Kind, Meta};
+use crate::world::environment::Tools;
 use crate::world::mark::Marked;
 use crate::world::pattern::Pattern;
 use crate::world::view::Follow;
@@ -132,7 +133,9 @@ impl Test {
             Self::Empty if entry.is_folder() => process.is_empty(entry),
             Self::Empty => by_meta(&|meta| (meta.kind == Kind::File && meta.size == 0).into()),
             Self::Size(comparison, unit) => by_meta(&|meta| comparison.holds(meta.size.div_ceil(*unit))),
-            Self::Age(time, comparison, unit) => by_meta(&|meta| has_age(*time, *comparison, *unit, meta)),
+            Self::Age(time, comparison, unit) => {
+                by_meta(&|meta| has_age(process, *time, *comparison, *unit, meta))
+            }
             Self::Newer(path) => {
                 by_meta(&|meta| reference(process, path).map(|other| meta.modified > other.modified).into())
             }
@@ -156,8 +159,9 @@ impl Test {
     }
 }
 
-/// Days are rounded down. Minutes are rounded up or down, depending on the comparison and the system, so both are tried.
-fn has_age(time: Time, comparison: Comparison, unit: u64, meta: Meta) -> Status {
+/// GNU rounds days down, and BSD's manual rounds them up: there `-mtime +7` takes a file of seven and a half days.
+/// How minutes are rounded depends on the comparison too. Where it may be either way, both are tried.
+fn has_age(process: &Process, time: Time, comparison: Comparison, unit: u64, meta: Meta) -> Status {
     let at = match time {
         Time::Modified => meta.modified,
         Time::Changed => meta.changed,
@@ -165,11 +169,9 @@ fn has_age(time: Time, comparison: Comparison, unit: u64, meta: Meta) -> Status 
     };
     let age = SystemTime::now().duration_since(at).unwrap_or_default();
     let latest = age.saturating_add(DELAY).as_secs();
-    comparison.holds(age.as_secs() / unit).join(comparison.holds(if unit == 60 {
-        latest.div_ceil(unit)
-    } else {
-        latest / unit
-    }))
+    let may_round_up = unit == 60 || process.analysis.environment.tools == Tools::Bsd;
+    let most = if may_round_up { latest.div_ceil(unit) } else { latest / unit };
+    comparison.holds(age.as_secs() / unit).join(comparison.holds(most))
 }
 
 fn reference(process: &Process, path: &str) -> Option<Meta> {
