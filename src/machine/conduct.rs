@@ -5,7 +5,7 @@ use crate::effect::{Cause, Conduct, EffectKind, Resource, ResourceKind};
 use crate::world::mark::{Mark, Marked, UnknownId};
 use crate::world::spelling::{self, Spelled};
 
-/// What these print are paths or revisions, which pass neither for options nor for code.
+/// These print only paths or revisions, so the output in `cat $(ls)` is taken for neither an option nor code.
 const PRINT_NAMES: [&str; 8] =
     ["find", "ls", "pwd", "which", "git ls-files", "git merge-base", "git rev-parse", "git rev-list"];
 
@@ -57,7 +57,8 @@ impl Process<'_> {
         }
     }
 
-    /// What is still unknown after this could be anything, an option included.
+    /// Puts `*` for each unknown part that is only the name of a file or a revision. Any other unknown part stays, and
+    /// may be anything, an option included.
     pub fn with_names_as_wildcards(&self, word: &str) -> String {
         let is_a_name = |c| matches!(Mark::of(c), Some(Mark::Unknown(id)) if self.is_a_name(id));
         // A wildcard that a glance could not expand is followed by a mark, which adds nothing to it.

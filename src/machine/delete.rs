@@ -11,7 +11,7 @@ impl Process<'_> {
     /// Deletes what a path names. A link is removed, not followed. `None` if nothing is there.
     pub fn delete(&mut self, path: &str, reach: Reach) -> Option<Status> {
         self.delete_in_guest(path, reach);
-        // However it is aimed, removing empty folders loses nothing.
+        // `rmdir "$x"` removes only an empty folder, so it loses nothing even if its path is not known.
         let Some(found) = self.aim(path, Follow::Never, reach != Reach::EmptyFolders) else {
             return Some(Status::Either);
         };
@@ -31,7 +31,7 @@ impl Process<'_> {
             .map(|status| if found.may_be_absent() { Status::Either } else { status })
     }
 
-    /// Does the way to a folder lie through its own contents, or end in `link/`? It is then emptied, but may not be removed.
+    /// `rm -r a/b/../../a` and `rm -r link/` empty the folder, but may then fail to remove it. Is this such a path?
     fn leads_through(&self, path: &str, folder: &Entry) -> bool {
         if !folder.is_folder() || !self.is_roundabout(path, folder) {
             return false;
@@ -49,8 +49,8 @@ impl Process<'_> {
         })
     }
 
-    /// For one of several paths whose order may be unknown: since `before`, another may have removed a link
-    /// that this one leads through.
+    /// In `rm link link/file` from a wildcard or a `find`, the order is not known, and `link/file` may come first. So a
+    /// path that is missing now is also looked up as things were in `before`.
     pub fn delete_as_if_first(&mut self, before: &mut Changes, path: &str, reach: Reach) {
         let earlier = Process { changes: before, ..self.child() };
         let Located::Found(found) = earlier.locate(path, Follow::Never) else { return };

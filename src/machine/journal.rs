@@ -12,7 +12,8 @@ use crate::world::git::Repository;
 use crate::world::overlay::Overlay;
 use crate::world::path::AbsPath;
 
-/// Past this many, a work tree's past is unknown, so that a loop comes to rest. `a && b && c` alone has four.
+/// With more histories than this, a work tree's past is unknown, so that a loop reaches a fixed point. Three git steps
+/// joined by `&&` already have four, since each may fail.
 const MAX_HISTORIES: usize = 12;
 
 #[derive(Clone)]
@@ -70,7 +71,8 @@ impl Join for Past {
         let (Self::OneOf(mut ours), Self::OneOf(theirs)) = (self, other) else { return Self::Unknown };
         ours.extend(theirs);
         let mut all = distinct(ours);
-        // Widening: `find -exec git checkout -- {} +` has many histories, but none is worse than no step at all.
+        // Widening. `find -exec git checkout -- {} +` has a history for each set of files that it may find. Steps that
+        // cannot make a later one lose more are dropped, which makes those histories equal.
         if all.len() > MAX_HISTORIES {
             all = distinct(all.into_iter().map(exposing_steps));
         }
@@ -106,7 +108,7 @@ impl Journal {
         let Past::OneOf(histories) = self.pasts.entry(step.tree.key()).or_insert_with(Past::untouched) else {
             return;
         };
-        // Without this, `while read f; do git add "$f"; done` would never come to rest.
+        // Without this, the journal of `while read f; do git add "$f"; done` would grow on every turn of the loop.
         let is_repeat = |history: &History| step.action.is_idempotent() && history.back() == Some(&step);
         for history in histories.iter_mut().filter(|history| !is_repeat(history)) {
             history.push_back(Rc::clone(&step));

@@ -50,7 +50,8 @@ impl Process<'_> {
         let wants_folder = ends_in_slash && self.context.style == PathStyle::Unix;
         let follow = if wants_folder { Follow::Always } else { follow };
         let mut found = Found::default();
-        // PowerShell and cmd hold their location by name, and have folded the whole path into `base`.
+        // A Unix process stays in its folder when that is renamed, as in `mv "$PWD" ../new; rm x`. PowerShell and cmd
+        // keep their location as text, which is already part of `base`.
         let starts = match self.context.style {
             PathStyle::Unix => whereabouts(view, &base),
             PathStyle::Windows => vec![base.clone()],
@@ -97,7 +98,8 @@ impl Process<'_> {
         self.test_path(path, Follow::Never, |entry| (entry.node.kind == Kind::Link).into())
     }
 
-    /// Does the way there pass through a link or a `..`, so that a step on other files can cut it?
+    /// Does the path pass through a link or a `..`? Then deleting something else, such as that link, changes where it
+    /// leads.
     pub fn is_roundabout(&self, path: &str, entry: &Entry) -> bool {
         path.contains("/..") || self.spell(path).lexical().as_ref() != Some(&entry.path)
     }

@@ -13,7 +13,7 @@ use crate::world::view::{Entry, Follow};
 pub struct Emptied {
     site: Site,
     losses: Range<usize>,
-    /// Where it is, if it certainly had something in it.
+    /// Its path, if the file certainly was not empty before.
     place: Option<AbsPath>,
 }
 

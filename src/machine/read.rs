@@ -157,7 +157,8 @@ impl Process<'_> {
                 Provenance::from_iter([own(), self.analysis.provenance(more)]).processed()
             }
             Content::Text(text) => self.analysis.provenance(text),
-            // Whatever took the place of its bytes has been judged already.
+            // A file on the disk that an earlier step wrote over still counts as made from itself, since that step has
+            // been judged for the loss.
             Content::Opaque if matches!(node.origin, Origin::Disk(_)) => own(),
             Content::Opaque => Provenance::default(),
         }

@@ -87,7 +87,7 @@ const DATA_WORDS: &[&str] = &[
 /// `make install` writes into these.
 const INSTALL_FOLDERS: &[&str] = &["bin", "include", "lib", "lib64", "libexec", "man", "sbin"];
 
-/// What a run that did not list folders was left without.
+/// What happened in a run that was told not to list folders. It decides whether the code runs again, with listings.
 pub struct Blindness {
     pub wanted_listing: bool,
     /// It wrote or moved something to a path that is not known.

@@ -73,7 +73,8 @@ impl Process<'_> {
         status.unwrap_or(Status::Failure)
     }
 
-    /// For one of several sources whose order may be unknown: since `before`, another may have taken it along.
+    /// In `mv a a/b there` from a wildcard or a `find`, the order is not known, and `a/b` may come first. So the source
+    /// is also looked up as things were in `before`.
     pub fn move_as_if_first(&mut self, before: &Changes, source: &str, destination: Destination) {
         let exists = |process: &Process| process.test_path(source, Follow::Never, |_| Status::Success);
         if exists(self) == Status::Success {
@@ -167,7 +168,8 @@ impl Process<'_> {
         for existing in &target.entries {
             let status = match (is_tree, existing.is_folder()) {
                 _ if existing.path == source.path => Status::Failure,
-                // It cannot be both here and there.
+                // On a joined way, one file from the disk may be at the source or at the destination, but not at both.
+                // So it cannot be moved over itself.
                 _ if how == Transfer::Move
                     && existing.node == source.node
                     && matches!(source.node.origin, Origin::Disk(_)) =>
@@ -241,7 +243,8 @@ impl Process<'_> {
         }
     }
 
-    /// A name that was on the disk stays as precious as it was, whatever replaces its contents.
+    /// What is at `existing` after `cp source existing`. It keeps its origin on the disk, so that deleting it later is
+    /// still judged as the loss of that file.
     fn overwritten(&self, existing: &Entry, source: &Entry) -> Option<Entry> {
         if existing.node.kind != Kind::File || self.through_hard_link(existing) != *existing {
             return Some(existing.clone());

@@ -104,7 +104,8 @@ impl Process<'_> {
             .map_or(Status::Either, |found| above.and(self.fill_with_folder(&found, parents)))
     }
 
-    /// For the way on which a step has shown that a folder is there: some other program must have made it.
+    /// Call it on the way where a step such as `cd build` has succeeded although the disk has no such folder. A program
+    /// that is not modelled must have made it.
     pub fn assume_folder(&mut self, path: &str) {
         let flavor = self.analysis.environment.flavor;
         let Some((world, path)) = self.analysis.world().zip(self.spell(path).lexical()) else { return };
@@ -216,7 +217,7 @@ impl Process<'_> {
             let mut possibilities: Vec<Possibility> =
                 here.map(|entry| Possibility::Is(entry.node.clone())).collect();
             possibilities.dedup();
-            // Whatever fills a hole, the name with the hole in it now stands for the thing that was made.
+            // `out.$$` is one file, though its name is not known, so a later `rm out.$$` finds what was made here.
             let is_the_place = found.is_one_place() || place.name().is_some_and(Marked::has_hole);
             let is_new = found.vacancies.contains(place);
             if is_the_place && !found.may_be_cut_off && !(is_new && self.may_create(place).may_fail()) {

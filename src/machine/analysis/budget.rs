@@ -134,7 +134,8 @@ impl Analysis<'_> {
             {
                 self.findings.borrow_mut().halt = None;
                 self.budget.resume_after(site);
-                // Where it left the files that it moved is not known, so a later delete cannot be judged.
+                // If the step moved files before it ran out, we do not know where they are now, and could not judge a
+                // later delete of them. So it asks.
                 let asks = !self.moves_since(effects_before).is_empty() || self.may_reach_a_delete(site);
                 self.record_unpaid(
                     site,
@@ -156,7 +157,8 @@ impl Analysis<'_> {
         let (left, grant) = (budget.steps_left.replace(share), budget.grant.replace(share));
         let (spent_before, abandoned) = (budget.steps_spent.get(), budget.abandoned.take());
         let result = inside();
-        // Steps that are given up on get new grants, so it may have spent more than its share. Some must be left.
+        // Each step that runs out is followed by a new grant, so `inside` may have spent more than its share. An eighth
+        // is always left for the rest of the command.
         budget.steps_left.set(left - (budget.steps_spent.get() - spent_before).min(left - left / 8));
         budget.grant.set(grant);
         budget.abandoned.replace(abandoned);
@@ -168,7 +170,8 @@ impl Analysis<'_> {
         is_finished.then_some(result)
     }
 
-    /// A step can call whatever was defined before it, so all of that text counts.
+    /// In `f() { rm x; }; for ...; do f; done` the loop holds no delete word but calls one. So all the text up to the
+    /// end of the step is searched.
     fn may_reach_a_delete(&self, site: &Site) -> bool {
         let running = self.budget.running.borrow();
         let mut ends: Vec<&Site> = running.iter().chain([site]).collect();

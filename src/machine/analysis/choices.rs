@@ -45,7 +45,7 @@ impl Analysis<'_> {
 
     pub fn pick<T: TooMany>(&self, value: &OneOf<T>) -> T {
         let possibilities = value.possibilities();
-        // What is picked has to be joined again afterwards.
+        // Picking one of several costs extra, since the ways are joined again afterwards.
         self.spend(if possibilities.len() > 1 { 6 + possibilities.len() / 16 } else { 0 });
         self.choose(possibilities.len())
             .and_then(|index| possibilities.get(index))
@@ -72,7 +72,8 @@ impl Choices {
             self.made.push((0, count));
         }
         let (answer, expected) = *self.made.get(self.asked)?;
-        // A choice that was refused on the first run is not on record, and is refused again.
+        // A choice that had too many answers on the first run was not recorded, so the record here is of another. Its
+        // count differs, and this choice is refused again.
         (expected == count).then(|| {
             self.asked += 1;
             answer

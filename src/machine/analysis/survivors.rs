@@ -13,7 +13,8 @@ use crate::world::path::AbsPath;
 pub(super) struct Survivors {
     /// Each loss, by its position among the effects, that had a backup when it happened.
     backed_up: Vec<(usize, Backup)>,
-    /// Paths that got their own bytes back, with how many effects came before that.
+    /// Paths that the command restored from its own backup, as in `cp f.bak f`, each with the number of effects before
+    /// that.
     put_back: BTreeMap<AbsPath, usize>,
 }
 

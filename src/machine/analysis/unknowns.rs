@@ -28,7 +28,7 @@ impl Analysis<'_> {
         self.register(site, cause, named_like_a_delete, Provenance::default())
     }
 
-    /// What an edit adds to a file.
+    /// Stands for the text that an editor such as `sed -i` may have added to a file.
     pub fn unknown_edit(&self, site: &Site) -> UnknownId {
         self.register(site, Cause::Output("the editor".into()), false, Provenance::default())
     }
@@ -52,7 +52,7 @@ impl Analysis<'_> {
         made_from: Provenance,
     ) -> UnknownId {
         let text = feed.into_iter().fold(String::new(), |text, piece| text + piece.as_ref() + " ");
-        // The words that a program is given are not what it prints.
+        // `tool 'some text' > f` does not write the agent's own text, although the agent typed the arguments.
         let is_typed = made_from.is_typed;
         let mut made_from = Provenance::from_iter([made_from, self.provenance(&text)]);
         made_from.is_typed = is_typed;
@@ -72,7 +72,7 @@ impl Analysis<'_> {
         parts.chain(is_typed.then_some(Provenance::TYPED)).collect()
     }
 
-    /// The first of these unknowns among those that were made from the most files.
+    /// The unknown that was made from the most files. Of several such, the first.
     pub fn best_sourced(&self, ids: impl Iterator<Item = UnknownId>) -> Option<UnknownId> {
         let provenances = self.marks.provenances.borrow();
         ids.min_by_key(|id| std::cmp::Reverse(provenances.get(id).map_or(0, Provenance::file_count)))
@@ -100,7 +100,8 @@ impl Analysis<'_> {
             .map(|(_, words)| words.clone())
     }
 
-    /// One place gives one id, so that a loop comes to rest.
+    /// The same unknown at the same site always gets the same id. With a new one on each turn, `while read x; do ...;
+    /// done` would never reach a fixed point.
     fn register(
         &self,
         site: &Site,
@@ -121,7 +122,8 @@ impl Analysis<'_> {
                 if let Some(shared) = unknowns.get_mut(id.index()) {
                     shared.fed_by_delete_word |= fed_by_delete_word;
                 }
-                // The last id is shared by all that come after it, so it stands for no source.
+                // Once the ids run out, all further unknowns share the last, so it cannot say which files it was made
+                // from.
                 if self.world().is_some() && id.index() + 1 < UnknownId::COUNT {
                     self.marks.provenances.borrow_mut().insert(id, made_from);
                 }

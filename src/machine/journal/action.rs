@@ -188,14 +188,14 @@ impl Action {
     /// Could it make a later step lose work that the step would otherwise leave alone?
     pub fn may_expose_work(&self) -> bool {
         match self {
-            // Older rules may ignore less.
+            // Restoring an older `.gitignore` may expose files to a later `git clean`.
             Self::Restore(restore) => !restore.files || restore.paths.matches(".gitignore"),
             Self::Repoint(_) | Self::Fetch => false,
             _ => true,
         }
     }
 
-    /// Does taking it twice in a row leave work where taking it once does?
+    /// Is running it twice the same as running it once? Not for `git reset --hard HEAD~`, which goes back further.
     pub fn is_idempotent(&self) -> bool {
         match self {
             Self::Reset { target, .. } | Self::Switch { target, .. } => !target.contains(['~', '^', '@']),

@@ -19,12 +19,12 @@ struct Item {
     text: String,
     /// How many of its first bytes hold no wildcard.
     literal_len: usize,
-    /// How many of them come from the folder that git runs in.
+    /// How many of its first bytes are the folder that git runs in: `src/` for `*.rs` given in `src`.
     prefix_len: usize,
     mode: Mode,
 }
 
-/// How a name matches. Where items differ, git goes by the last of these.
+/// How a name matches, from weakest to strongest. Where several items match, git goes by the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Match {
     /// It is inside a folder that was named.

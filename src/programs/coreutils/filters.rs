@@ -35,7 +35,7 @@ pub fn cat(process: &mut Process, call: &Call) -> Exit {
         true => first,
         false => first.join(second).with_extent(Extent::ANY_PART),
     });
-    // Its row says which of the files it is reading.
+    // The row's `Filter` says which files are being read, so the list here is dropped.
     Exit {
         status: Status::Either,
         output: Stream { reading: Vec::new(), ..concatenated.unwrap_or_default() },

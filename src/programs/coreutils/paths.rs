@@ -23,7 +23,7 @@ fn each_path(paths: &[&str], part: impl Fn(&str) -> &str) -> Exit {
     Exit { status: (!paths.is_empty()).into(), output: Stream::lines(lines) }
 }
 
-/// A name that begins with a dash is taken for options. Then nothing is printed, and a path loses a part.
+/// `dirname -x.txt` takes the name for options, fails and prints nothing, so `"$(dirname "$f")/a"` becomes `/a`.
 fn refuses(process: &Process, parsed: &Parsed, letters: &str) -> bool {
     parsed.has_letter_outside(letters) && process.analysis.either()
 }

@@ -38,7 +38,7 @@ pub fn branch(git: &mut Invocation, arguments: &[String]) -> Exit {
     let full = |name: &str| format!("{prefix}{name}");
     let changes = match parsed.operands.as_slice() {
         names if parsed.has("dD", "delete") => {
-            // Unforced, it deletes only merged branches, which is not worth a guess at a name.
+            // `git branch -d "$b"` deletes only a merged branch, so a name that is not known is passed over.
             let names = names.iter().filter(|name| force || name.is_exact());
             names.map(|name| Repoint::Delete { name: full(name) }).collect()
         }

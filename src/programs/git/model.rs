@@ -41,7 +41,7 @@ type Result<T> = std::result::Result<T, Obstacle>;
 
 const REGULAR_FILE: u32 = 0o100_644;
 
-/// A file's contents, known by where they came from. Later ones are the worse to lose.
+/// A file's contents, known by where they came from. The variants go from the least to the most costly to lose.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Body {
     Committed(ObjectId),
@@ -201,7 +201,8 @@ impl<'w> Model<'w> {
     pub fn perform(&mut self, action: &Action) -> Result<Outcome> {
         self.apply(action)?;
         for (name, body) in std::mem::take(&mut self.displaced) {
-            // Only a version that no file had before the command can be lost by unstaging it.
+            // After `git add f; git reset`, `f` itself still has what was staged. Unstaging loses only a version that
+            // was staged before the command and is no longer in the file.
             let is_at_stake = match &body {
                 Body::Staged(id, path) if action.only_unstages() => !self.file_holds(path, *id),
                 _ => body.is_work() && !action.only_unstages(),

@@ -171,7 +171,8 @@ impl<'a> Push<'a> {
         Ok(self.resource(None, Some(self.count(&tips_below(&self.tracking_name("")), &tips_below(BRANCHES)))))
     }
 
-    /// A name that is not known may be the default, but a lease on one is nearly always on the current topic branch.
+    /// `git push --force origin "$b"` may hit the default branch. With `--force-with-lease` it is nearly always the
+    /// current topic branch, so there an unknown name does not count.
     fn is_default(&self, branch: &str) -> Result<bool> {
         let named = self.references.facts().map(|facts| facts.default_branch_of(&self.remote)).transpose()?;
         let is_unknown = branch.unknown().is_some() && !branch.contains('/');

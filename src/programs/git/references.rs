@@ -218,7 +218,8 @@ impl References {
         names.filter_map(|name| self.set(name, None).transpose()).collect()
     }
 
-    /// What there is to put back. A move that keeps all of a reference's commits is left out.
+    /// The records from which undo can put references back. A move that loses no commit, such as a fast-forward, needs
+    /// none.
     pub fn records(&self, replaced: Vec<Replaced>) -> Vec<GitRecord> {
         let Some(facts) = &self.facts else { return Vec::new() };
         let is_lost = |Replaced { old, new, .. }: &Replaced| match new.and_then(Tip::base) {

@@ -204,7 +204,7 @@ impl Invocation<'_> {
         }
         edited.iter().for_each(|entry| self.process.record_loss(entry, Reach::Files, EffectKind::Edit));
         if let Some(id) = unknown {
-            // Whatever the unknown path is, it does no harm where nothing could be lost.
+            // `git checkout -- "$f"` was replayed on every path. If even that loses nothing, the unknown stops nothing.
             if !(reverted.is_empty() && deleted.is_empty() && dropped.is_empty()) {
                 self.process.record(EffectKind::Unresolved(id));
             }

@@ -88,7 +88,7 @@ fn module(process: &mut Process, name: &str, arguments: &[String]) -> Exit {
             as_program(process, &["tar", "-xf", archive, "-C", folder.first().unwrap_or(&".")]);
         }
         ("gzip", [_, ..]) => as_program(process, &[&["gzip", "-kf"], words.as_slice()].concat()),
-        // Formatters and their kind are the same program either way.
+        // `python -m black` does what `black` does.
         _ if registry::find(name)
             .is_some_and(|row| row.files.may_write() || INSTALLED_MODULES.contains(&name)) =>
         {

@@ -102,12 +102,13 @@ fn batches(input: &Stream, parsed: &Parsed, replaces: bool) -> Vec<Vec<String>> 
         });
         lines.retain(|line| !line.is_empty());
     }
-    // In another order, a quote swallows other words.
+    // If the lines may come in another order, the quote in `it's.txt` may pair with a different one. So such lines are
+    // also split as if they had no quotes.
     if !input.is_whole() && !replaces && delimiter.is_none() {
         let quoting = input.text.lines().filter(|line| line.contains(['\'', '"']));
         lines.extend(quoting.map(|line| line.split_whitespace().map(str::to_owned).collect()));
     }
-    // An unknown may stand for several items, and a command may look at only its second.
+    // An unknown may stand for several items, so it is given twice: `xargs mv` must find an unknown second operand too.
     lines.extend(input.text.unknown().filter(|_| !replaces).map(|id| vec![id.text()]));
     let count = |letters, long| {
         parsed

@@ -121,7 +121,7 @@ fn delete(process: &mut Process, arguments: &[String]) -> Exit {
     }
     for path in parsed.values_of("-f --filename -k --kustomize") {
         for manifest in manifests(process, path) {
-            // Only a key at the left edge is an object's own.
+            // An indented `kind:` belongs to something that the object refers to, such as a `roleRef`.
             for name in
                 manifest.lines().filter_map(|line| line.strip_prefix("kind:")?.split_whitespace().next())
             {

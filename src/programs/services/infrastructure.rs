@@ -51,7 +51,8 @@ const STACKS: Tool = tool(
     ],
 );
 
-/// `virsh destroy` only pulls the plug, so it is told from Proxmox's by that one's numbered guests.
+/// `virsh destroy web` only stops a virtual machine, but Proxmox's `qm destroy 101` deletes one. The number tells them
+/// apart.
 const HYPERVISORS: Tool = tool(
     Syntax::new("c", &[]),
     &[destroys(

@@ -12,7 +12,7 @@ const HOLDS_DATA: &str = "table database schema keyspace columnfamily owned";
 /// After `ALTER TABLE t DROP`, these name something other than a column.
 const NOT_COLUMNS: &str = "constraint index key primary foreign check default not identity expression trigger period system projection";
 
-/// A statement that begins with one of these only speaks of others.
+/// A statement that begins with one of these may name a drop or a delete without running it: `GRANT DELETE ON t`.
 const ONLY_MENTIONS: &str = "grant revoke deny comment prepare show help describe desc";
 
 const READS: &str = "select with values table pragma explain show describe desc begin commit end rollback";

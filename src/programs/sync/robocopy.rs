@@ -206,7 +206,7 @@ impl Job {
 }
 
 impl Exclusion {
-    /// One that is not known excludes nothing.
+    /// A word with an unknown part excludes nothing, so that more is taken to be lost.
     fn new(process: &Process, word: &str) -> Option<Self> {
         match word.contains(['/', '\\']) {
             _ if !word.is_exact() => None,

@@ -96,7 +96,8 @@ impl Process<'_> {
         entries
     }
 
-    /// The last one first. cmd rejects a wildcard in a folder's name, but the intent is plain.
+    /// In reverse order, for use as a stack. cmd rejects `del a*\x`, with a wildcard in a folder's name, but it is
+    /// expanded here since the intent is plain.
     fn starting_folders(&self, prefix: &str) -> Result<Vec<Searched>, UnknownId> {
         let options = GlobOptions { dialect: Dialect::WINDOWS, hidden: true, globstar: false };
         let globbed = if has_wildcard(prefix) {

@@ -7,7 +7,7 @@ use crate::machine::journal::action::{Clean, Untracked};
 use crate::machine::journal::pathspec::Match;
 use crate::world::view::Entry;
 
-/// The most that git found in a file or folder.
+/// What git finds in a file or folder. A folder takes the last of these that anything inside it has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Sort {
     #[default]
@@ -90,7 +90,7 @@ impl Search<'_> {
         if model.tracks(name) {
             return self.inside(&entry);
         }
-        // An ignored folder is not held against the paths at all.
+        // git takes an ignored folder to match, whatever paths were given.
         let fit = if is_ignored { Some(Match::Itself) } else { paths.match_folder(name) };
         match fit {
             None => Ok(Survey::default()),

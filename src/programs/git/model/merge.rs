@@ -81,7 +81,8 @@ impl Model<'_> {
         }
         let files_of = |tree| -> Result<BTreeMap<String, ObjectId>> {
             let changes = facts.changes(facts.head_tree()?, tree)?.into_iter();
-            // The record outlives its merge, and then counts only for what is still in conflict.
+            // git leaves its record of a merge's result behind when the merge ends. After that it counts only for files
+            // that are still in conflict.
             let current = changes.filter(|(name, _)| unfinished.is_some() || conflicts.contains(name));
             Ok(current
                 .filter_map(|(name, version)| Some((self.key(&name).into_owned(), version?.id)))
@@ -184,7 +185,7 @@ fn start_of(facts: &Repository, operation: Operation) -> Result<Option<String>> 
         Operation::Rebase => {
             facts.state_file("rebase-merge/orig-head")?.or(facts.state_file("rebase-apply/orig-head")?)
         }
-        // Either verb gives up the other's work too.
+        // `git cherry-pick --abort` also aborts a revert, and `git revert --abort` a cherry-pick.
         Operation::Pick | Operation::Revert => {
             facts.state_file("sequencer/head")?.or(at_head("CHERRY_PICK_HEAD")?).or(at_head("REVERT_HEAD")?)
         }

@@ -68,7 +68,8 @@ impl Rules<'_> {
         self.worst_of(versions.chain(found.may_be_absent().then(|| Some(Vec::new()))).collect())
     }
 
-    /// Keeps the lines that all versions have, and those of any version that lean the worse way.
+    /// One file of ignore rules from several possible versions: the lines that all have, and any other line that makes
+    /// the step lose more.
     fn worst_of(&self, versions: Option<Vec<Vec<u8>>>) -> Vec<u8> {
         let Some(mut versions) = versions else {
             return if self.leans_to_ignoring { b"*".to_vec() } else { Vec::new() };

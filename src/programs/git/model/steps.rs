@@ -134,7 +134,8 @@ impl Model<'_> {
         let affected = self.files.values().filter(is_affected);
         let mut wanted: Wanted = affected.map(|file| (Rc::clone(&file.name), file.head.clone())).collect();
         if depth == Depth::Merge {
-            // Git would refuse at one of these. In case it does not see them as we do, the others still count.
+            // `git reset --merge` refuses to touch a file with unstaged work, and then changes nothing. git may not see
+            // the work that we see, so only those files are left out and the others still count.
             let is_in_conflict =
                 |name: &str| self.held(name).is_some_and(|file| file.flag == Flag::Conflicted);
             let has_unstaged_work =
@@ -160,7 +161,7 @@ impl Model<'_> {
         let outcome = std::mem::take(&mut self.outcome);
         self.move_head(&tree);
         self.put(wanted, true, true)?;
-        // Git has checked that nothing else is lost.
+        // git refuses the step if it would lose anything else, so whatever `put` noted as lost is taken back.
         (self.outcome, self.displaced) = (outcome, Vec::new());
         Ok(true)
     }

@@ -18,7 +18,7 @@ const LARGE: usize = 500;
 
 /// What is lost of a file or folder.
 enum Swept {
-    /// All of it, and it is of one sort, so it can be named as one.
+    /// The whole folder goes, and is either all ignored or all untracked, so it is reported as one loss.
     Whole,
     Parts(Vec<Entry>),
 }

@@ -148,7 +148,7 @@ impl Make<'_> {
     }
 
     fn of_values(&mut self, name: &str, values: &[&str]) -> Option<String> {
-        // The most that the function may have to compare, or to write.
+        // It pays in advance for the worst case: each word of the last argument against all the text of the others.
         let words = values.last().map_or(0, |last| last.len() / 4 + 1);
         let others: usize = values.iter().rev().skip(1).map(|value| value.len()).sum();
         self.process.analysis.spend(words.saturating_mul(others + 8) / 64).then_some(())?;

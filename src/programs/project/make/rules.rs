@@ -171,7 +171,8 @@ impl Make<'_> {
             .process
             .maybe_if(in_doubt, |process| process.launch(Code::inline(Language::Bash, command)))
             .status;
-        // Only a check such as `test -n "$(NAME)"` is trusted to stop make: other steps may have made what another needs.
+        // Only a check such as `test -n "$(NAME)"` is trusted to stop make. Another line may seem to fail for want of a
+        // file that an earlier recipe has made unseen.
         let is_check = happens == Status::Success
             && ["test ", "[ ", "if ", "exit ", "false"].iter().any(|start| command.starts_with(start));
         let may_fail_freely = line.strip_suffix(command).is_some_and(|prefixes| prefixes.contains('-'));

@@ -120,8 +120,8 @@ impl Make<'_> {
         expanded
     }
 
-    /// What stands for a variable that nothing sets. As the folder in `$(OUT)/app` it must come from the environment,
-    /// so it is unknown. `$(OUT)/*` stays `/*`: if it does not come, everything goes.
+    /// The value of a variable that nothing sets. `$(OUT)/app` makes sense only if the environment sets `OUT`, so there
+    /// it is unknown. In `rm -rf $(OUT)/*` it is empty, since that is the disaster to catch.
     fn missing(&self, name: &str, next: Option<&Piece>) -> String {
         let below = match next {
             Some(Piece::Text(text)) if name != "DESTDIR" => text.strip_prefix('/'),

@@ -143,7 +143,7 @@ impl<'a> Request<'a> {
         }
         let scripts: Vec<(&str, &[String])> = scripts.iter().map(|name| (*name, &[][..])).collect();
         with_scripts(process, self.manager, &[], |process| {
-            // The manager has done work of its own by then.
+            // `npm install` has made files by the time that it runs `postinstall`.
             process.changes.files.disturbed = true;
             for package in self.packages(process) {
                 process.maybe(|process| package.run_each(process, &scripts, self.manner()));
@@ -193,7 +193,7 @@ pub fn npm(process: &mut Process, name: &str, arguments: &[String]) -> Exit {
     request.run(process)
 }
 
-/// The others take their options before the subcommand, and between `run` and the script's name.
+/// pnpm, yarn and bun take their options before the subcommand, and between `run` and the script's name.
 fn around_run<'a>(syntax: Syntax, arguments: &'a [String]) -> (Parsed<'a>, Vec<String>) {
     let mut parsed = syntax.up_to_operand().parse(arguments);
     let Some((verb, rest)) =
