@@ -92,7 +92,7 @@ pub const ROWS: &[Program] = &[
     recoder("iconv", &ICONV),
     program("xxd")
         .writes(&XXD, converters::second_operand)
-        .does_by(LooksWithin("-a -b -c -e -g -i -l -o -p -ps -r -s -u", 1)),
+        .does_by(LooksWithin("-a -b -c -e -g -i -l -o -p -plain -ps -r -s -u", 1)),
     // They print.
     program("basename").prints(paths::basename).on_bsd(&accepts("a", "s")),
     program("cygpath").prints(paths::cygpath),
