@@ -51,6 +51,7 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
         jumps: Vec::new(),
         may_have_erred: false,
         diversions: 0,
+        substitution: None,
         is_outermost: source.is_the_command(),
         tracks_last_argument: source.text.contains("$_") || source.text.contains("${_"),
     };
@@ -59,8 +60,8 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
     let state = State::new(process, code, options);
     let refused = Flow { succeeded: None, failed: starts.may_fail().then(|| state.clone()) };
     let output = Output::captured_if(process.context.output_wanted);
-    let (flow, sink) =
-        shell.with_output(output, |shell| shell.until_exit(|shell| shell.script(&script, state)));
+    let (flow, sink) = shell
+        .with_output(output, |shell| shell.until_exit(state, |shell, state| shell.script(&script, state)));
     let exit = flow.join(refused).merged().map_or(Status::Either.into(), |(state, status)| {
         *process.changes = state.changes;
         Exit { status, output: sink.finish(state.printed) }
@@ -86,6 +87,8 @@ struct Interpreter<'a> {
     may_have_erred: bool,
     /// How often output was sent to another descriptor, as by `>&2`.
     diversions: usize,
+    /// How the last command substitution of the running command ended.
+    substitution: Option<Status>,
     /// `$_` changes with every command, so it is kept only where the script may read it.
     tracks_last_argument: bool,
     /// It is the agent's own shell, whose arguments are not known.
@@ -151,7 +154,7 @@ impl Interpreter<'_> {
             directory: state.pick_directory(self.analysis).physical,
             style: PathStyle::Unix,
             variables: state.exported.clone(),
-            input: state.input.as_ref().map(state::Input::remaining),
+            input: state.input.as_ref().map(state::Input::for_program),
             output_wanted: self.output.sink.is_some(),
             elevated: self.elevated,
             raw_arguments: None,
@@ -259,8 +262,18 @@ impl Interpreter<'_> {
 
     /// Notes an error that may fail this command or end its line. Evaluation goes on as if there were none.
     fn may_err(&mut self, state: &State) {
-        if !std::mem::replace(&mut self.may_have_erred, true) {
+        let is_noted = std::mem::replace(&mut self.may_have_erred, true)
+            && self.jumps.last().is_some_and(|jump| jump.kind == JumpKind::Error && jump.state == *state);
+        if !is_noted {
             self.jump(JumpKind::Error, state.clone(), Status::Failure);
+        }
+    }
+
+    /// Notes an error that may end the shell, which only a parent can tell: `bash -uc 'echo $NOPE' || rm file`. Going
+    /// on covers all else that the shell does.
+    fn may_die(&mut self, state: &State) {
+        if self.frame.is_child {
+            self.jump(JumpKind::Exit, State { traps: imbl::OrdMap::new(), ..state.clone() }, Status::Failure);
         }
     }
 
@@ -294,3 +307,6 @@ enum Abort {
     Line,
     Shell,
 }
+
+#[cfg(test)]
+mod tests;

@@ -87,7 +87,13 @@ fn escape(chars: &mut Peekable<Chars>, escapes: Escapes) -> Option<char> {
     };
     let decoded = match (ahead.next()?, escapes) {
         (quote @ ('\'' | '"' | '?'), Escapes::C | Escapes::Format) => quote,
-        ('c', Escapes::C) => char::from(ahead.next()?.to_ascii_uppercase() as u8 & 0x1F),
+        ('c', Escapes::C) => match ahead.next()? {
+            '?' => '\x7f',
+            letter => {
+                ahead.next_if(|next| letter == '\\' && *next == '\\');
+                char::from(letter.to_ascii_uppercase() as u8 & 0x1F)
+            }
+        },
         ('x', _) => byte(number(&mut ahead, 16, 2)?),
         ('u', _) => char::from_u32(number(&mut ahead, 16, 4)?)?,
         ('U', _) => char::from_u32(number(&mut ahead, 16, 8)?)?,

@@ -17,12 +17,16 @@ from typing import Any
 from generate import Generator
 
 PROJECT = "/home/dev/project"
-KNOWN_WRONG = {json.loads(line) for line in Path(__file__).with_name("known-wrong.jsonl").read_text().splitlines()}
+MENDED = Path(__file__).with_name("mended.jsonl")
+PROBE = 'p() { for _w; do rm -rf -- "/o/$_w"; done; }; unset u v w; '
 END_OF_CASE = b"\1end\0"
 FLAGS = {"bash": ["--norc", "--noprofile"], "zsh": ["-f"]}
 
 # `rm` only reports its folder and its arguments, on descriptor 9. So does the sandbox's program of that name.
-PRELUDE = r"""rm() { builtin printf '%s\0' "@cwd=$PWD" "$@" >&9; }; """
+# `FUNCNEST` ends `f() ( f ); f`, in which each call is a new process and so has a new limit on its time.
+PRELUDE = r"""FUNCNEST=50; rm() { builtin printf '%s\0' "@cwd=$PWD" WORDS >&9; }; """
+# A word of zsh's may hold a NUL, which ends it for a program.
+WORDS = {"bash": '"$@"', "zsh": r'''"${@%%$'\0'*}"'''}
 
 # One shell reads all the cases, and gives each a subshell, or with `--fresh` a shell of its own.
 DRIVER = r"""exec 9>&1 8<&0
@@ -35,9 +39,10 @@ done"""
 def real_arguments(shell: str, commands: list[str], fresh: bool) -> list[list[bytes]]:
     """For each command, everything that its calls of `rm` were given."""
     run = f'exec {shell} {" ".join(FLAGS[shell])} -c "$__case"' if fresh else 'eval "$__case"'
-    cases = "".join((PRELUDE if fresh else "") + command + "\0" for command in commands)
+    prelude = PRELUDE.replace("WORDS", WORDS[shell])
+    cases = "".join((prelude if fresh else "") + command + "\0" for command in commands)
     done = subprocess.run(
-        [shell, *FLAGS[shell], "-c", PRELUDE + DRIVER.replace("RUN", run)],
+        [shell, *FLAGS[shell], "-c", prelude + DRIVER.replace("RUN", run)],
         input=cases.encode(),
         stdout=subprocess.PIPE,
         cwd=PROJECT,
@@ -94,12 +99,25 @@ def compare(shell: str, commands: list[str], fresh: bool, shown: set[str]) -> Co
         real = targets(arguments)
         result = outcome(real, verdict)
         counts.update([result] + ["deleting"] * bool(real))
-        counts["newly wrong"] += result == "wrong" and command not in KNOWN_WRONG
         if result in shown:
             predicted = {target["path"] for target in verdict["targets"]}
             row = {"missed": sorted(real - predicted), "extra": sorted(predicted - real)}
             print(json.dumps({"outcome": result, "command": command, **row}, ensure_ascii=False), flush=True)
     return counts
+
+
+def mended_still_hold(cases: list[dict[str, Any]]) -> bool:
+    """`cargo test` compares the product with these records, so they must be what the real shells do."""
+    stale = []
+    for shell in FLAGS:
+        own = [case for case in cases if case["shell"] == shell]
+        reports = real_arguments(shell, [PROBE + case["command"] for case in own], fresh=True)
+        rows = zip(own, (sorted(targets(report)) for report in reports), strict=True)
+        stale += [{**case, "real": real} for case, real in rows if real != case["paths"]]
+    for case in stale:
+        print(json.dumps(case, ensure_ascii=False))
+    print(json.dumps({"mended": len(cases), "stale": len(stale)}))
+    return len(cases) > 0 and not stale
 
 
 def parsed_share(folder: Path) -> bool:
@@ -125,10 +143,13 @@ def main() -> int:
     parser.add_argument("--fresh", action="store_true", help="start a shell for each case, which is slower")
     parser.add_argument("--show", action="append", default=["wrong"], choices=["unknown", "superset", "exact"])
     parser.add_argument("--functions", action="store_true", help="parse the function files that zsh ships")
+    parser.add_argument("--mended", action="store_true", help="check mended.jsonl against the real shells")
     options = parser.parse_args()
     if not Path("/oracle/sandbox").exists():
         sys.exit("run scripts/expansion, which sets up the sandbox")
     is_right = not options.functions or parsed_share(Path("/usr/share/zsh/functions"))
+    if options.mended:
+        is_right &= mended_still_hold([json.loads(line) for line in MENDED.read_text().splitlines()])
     for shell, count in (("bash", options.bash), ("zsh", options.zsh)):
         if count:
             started = sum(os.times()[:4])
@@ -139,7 +160,7 @@ def main() -> int:
             totals["cpuSeconds"] = round(sum(os.times()[:4]) - started)
             print(json.dumps({"shell": shell, "seed": options.seed, "cases": count, **totals}), flush=True)
             # Cases that never reach their `rm` test nothing.
-            is_right &= counts["newly wrong"] == 0 and counts["deleting"] > count / 2
+            is_right &= counts["wrong"] == 0 and counts["deleting"] > count / 2
     return 0 if is_right else 1
 
 

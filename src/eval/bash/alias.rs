@@ -23,6 +23,10 @@ pub(super) fn alias(shell: &mut Interpreter, call: Call, mut state: State) -> Fl
     let parsed = Syntax::FLAGS.up_to_operand().parse(call.arguments());
     let definitions: Vec<_> = parsed.operands.iter().filter_map(|operand| operand.split_once('=')).collect();
     for (name, text) in &definitions {
+        // zsh's `alias -s md=less` runs for each command that ends in `.md`.
+        if parsed.has("s", "") {
+            shell.unfollowed_code(text, call.span, &mut state);
+        }
         let key = [if parsed.has("g", "") { ANY_WORD } else { FIRST_WORD }, name].concat();
         let before =
             state.functions.get(&*key).cloned().unwrap_or_else(|| OneOf::just(Definition::Undefined));

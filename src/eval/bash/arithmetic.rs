@@ -138,23 +138,22 @@ impl Interpreter<'_> {
                     .map_or_else(|| self.analysis.either(), |number| number != 0);
                 self.compute(if holds { then } else { otherwise }, span, state)
             }
-            Expr::Assign { place, operator: None, value } if !state.options.is_zsh() => {
-                let number = self.compute(value, span, state)?;
+            // bash reads the variable of `+=` first. Otherwise the value comes first, even before a subscript.
+            Expr::Assign { place, operator: Some(operator), value } if !state.options.is_zsh() => {
                 let place = self.resolved(place, span, state)?;
+                let old = self.load(&place, span, state)?;
+                let number = self.compute(value, span, state)?;
+                let number = self.binary(old, *operator, number, state)?;
                 self.store(&place, number, span, state)
             }
             Expr::Assign { place, operator, value } => {
-                let place = &self.resolved(place, span, state)?;
-                // bash reads the variable first, and zsh last.
-                let early = (operator.is_some() && !state.options.is_zsh())
-                    .then(|| self.load(place, span, state))
-                    .transpose()?;
                 let mut number = self.compute(value, span, state)?;
+                let place = self.resolved(place, span, state)?;
                 if let Some(operator) = operator {
-                    number =
-                        binary(early.map_or_else(|| self.load(place, span, state), Ok)?, *operator, number)?;
+                    let old = self.load(&place, span, state)?;
+                    number = self.binary(old, *operator, number, state)?;
                 }
-                self.store(place, number, span, state)
+                self.store(&place, number, span, state)
             }
             Expr::Step { place, by, postfix } => {
                 let place = &self.resolved(place, span, state)?;
@@ -183,8 +182,21 @@ impl Interpreter<'_> {
                 *state = state.clone().join(skipped);
                 outcome.and(Ok(None))
             }
-            _ => binary(left, operator, self.compute(right, span, state)?),
+            _ => {
+                let right = self.compute(right, span, state)?;
+                self.binary(left, operator, right, state)
+            }
         }
+    }
+
+    fn binary(&mut self, left: Option<i64>, operator: Binary, right: Option<i64>, state: &State) -> Number {
+        match (operator, right) {
+            (Binary::Divide | Binary::Remainder, Some(0)) => return Err(Abort::Line),
+            (Binary::Power, Some(..0)) if !state.options.is_zsh() => return Err(Abort::Line),
+            (Binary::Divide | Binary::Remainder | Binary::Power, None) => self.may_die(state),
+            _ => {}
+        }
+        Ok(left.zip(right).and_then(|(left, right)| binary(left, operator, right)))
     }
 
     /// The place with its subscript worked out, so that `a[i++]++` steps `i` once.
@@ -199,12 +211,27 @@ impl Interpreter<'_> {
             true => subscript,
             false => self.arithmetic_text(&subscript, span, state)?,
         };
+        // bash works out a subscript again for its error message, if it lies before the start.
+        if subscript.starts_with('-')
+            && (written.contains("++") || written.contains("--"))
+            && !state.options.is_zsh()
+        {
+            self.forget_named(written, span, state);
+        }
         Ok(Place { name: name.to_string(), subscript: Some(subscript) })
     }
 
     fn load(&mut self, place: &Place, span: Span, state: &mut State) -> Number {
         let text = match &place.subscript {
             _ if place.name == STAND_IN => return Ok(None),
+            // To zsh it is one character of the text.
+            Some(_)
+                if state.options.is_zsh()
+                    && matches!(state.pick(self.analysis, &place.name), Held::Text(_)) =>
+            {
+                self.may_err(state);
+                return Ok(None);
+            }
             Some(subscript) => {
                 let key = self.key(subscript, state.variable(&place.name).attributes, span, state)?;
                 self.element(&self.lookup(&place.name, span, state).into_array(), key, span)
@@ -212,6 +239,8 @@ impl Interpreter<'_> {
             None if state.options.is_zsh()
                 && matches!(self.lookup(&place.name, span, state), Held::Array(_)) =>
             {
+                // Its items are joined, which seldom makes an expression.
+                self.may_err(state);
                 return Ok(None);
             }
             None => self.lookup_text(&place.name, span, state),
@@ -262,12 +291,9 @@ fn unary(operator: Unary, number: i64) -> i64 {
     }
 }
 
-fn binary(left: Option<i64>, operator: Binary, right: Option<i64>) -> Number {
-    if matches!(operator, Binary::Divide | Binary::Remainder) && right == Some(0) {
-        return Err(Abort::Line);
-    }
-    let Some((a, b)) = left.zip(right) else { return Ok(None) };
-    Ok(Some(match operator {
+/// The divisor is not zero.
+fn binary(a: i64, operator: Binary, b: i64) -> Option<i64> {
+    Some(match operator {
         Binary::Comma => b,
         Binary::Or => (a != 0 || b != 0).into(),
         Binary::And => (a != 0 && b != 0).into(),
@@ -287,7 +313,6 @@ fn binary(left: Option<i64>, operator: Binary, right: Option<i64>) -> Number {
         Binary::Multiply => a.wrapping_mul(b),
         Binary::Divide => a.wrapping_div(b),
         Binary::Remainder => a.wrapping_rem(b),
-        Binary::Power if b > i64::from(u32::MAX) => return Ok(None),
-        Binary::Power => a.wrapping_pow(b.try_into().map_err(|_| Abort::Line)?),
-    }))
+        Binary::Power => a.wrapping_pow(b.try_into().ok()?),
+    })
 }

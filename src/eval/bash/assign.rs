@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::expand::Fields;
 use super::options::Opt;
-use super::state::State;
+use super::state::{GETOPTS_POSITION, State};
 use super::variable::{Array, Attributes, Held, Key, Variable};
 use super::{Abort, Interpreter};
-use crate::effect::{Cause, Join, OneOf, Status};
+use crate::effect::{Cause, Join, OneOf, Status, Unreadable};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Assigned, Assignment, Element, Word};
 use crate::syntax::bash::lexer::name_length;
@@ -61,68 +61,51 @@ pub fn split_subscript(word: &str) -> (&str, Option<&str>) {
 }
 
 impl Interpreter<'_> {
-    /// Gives the status of the last command substitution, if there was one.
-    pub(super) fn assign_all(
-        &mut self,
-        assignments: &[Assignment],
-        state: &mut State,
-    ) -> Result<Option<Status>, Abort> {
-        let mut last = None;
-        for assignment in assignments {
-            let (expanded, status) = self.expand_assignment(assignment, state)?;
-            self.assign(expanded, state)?;
-            last = status.or(last);
-        }
-        Ok(last)
+    pub(super) fn assign_all(&mut self, assignments: &[Assignment], state: &mut State) -> Result<(), Abort> {
+        assignments.iter().try_for_each(|assignment| {
+            let expanded = self.expand_assignment(assignment, state)?;
+            self.assign(expanded, state)
+        })
     }
 
     pub(super) fn expand_assignment<'w>(
         &mut self,
         assignment: &'w Assignment,
         state: &mut State,
-    ) -> Result<(Expanded<'w>, Option<Status>), Abort> {
-        let subscript = assignment.index.as_ref().map(|index| self.text(index, state)).transpose()?;
-        let (value, status) = match &assignment.value {
-            Assigned::Scalar(word) => {
-                self.assigned_text(word, state).map(|(text, status)| (Value::Scalar(text), status))?
-            }
+    ) -> Result<Expanded<'w>, Abort> {
+        let index = assignment.index.as_ref();
+        let subscript = index.map(|index| self.subscript_text(&assignment.name, index, state)).transpose()?;
+        let value = match &assignment.value {
+            Assigned::Scalar(word) => Value::Scalar(self.assigned_text(word, state)?),
             Assigned::Array(elements) => self.expand_elements(elements, state)?,
         };
-        Ok((
-            Expanded {
-                name: &assignment.name,
-                subscript,
-                append: assignment.append,
-                value,
-                span: assignment.span,
-            },
-            status,
-        ))
+        Ok(Expanded {
+            name: &assignment.name,
+            subscript,
+            append: assignment.append,
+            value,
+            span: assignment.span,
+        })
     }
 
-    fn expand_elements(
-        &mut self,
-        elements: &[Element],
-        state: &mut State,
-    ) -> Result<(Value, Option<Status>), Abort> {
+    fn expand_elements(&mut self, elements: &[Element], state: &mut State) -> Result<Value, Abort> {
         let mut items = Vec::new();
-        let mut fields = Fields::default();
+        let mut fields = Fields::of_array();
         for Element { key, append, value } in elements {
             match key {
+                Some(_) if self.splits_at_braces(value, state) => {
+                    fields.texts.push(self.unknown(value.span, Cause::Expression))
+                }
                 Some(key) => items.push(Item {
                     subscript: Some(self.text(key, state)?),
                     append: *append,
-                    text: self.assigned_text(value, state)?.0,
+                    text: self.assigned_text(value, state)?,
                 }),
-                // zsh expands the `~` of `a=(b:~)`.
-                None if state.options.is_zsh() && value.as_bare().is_some_and(|text| text.contains(":~")) => {
-                    fields.texts.push(self.assigned_text(value, state)?.0)
-                }
                 None => self.expand_word(value, true, state, &mut fields)?,
             }
             items.extend(fields.texts.drain(..).map(|text| Item { subscript: None, append: false, text }));
         }
-        Ok((Value::Items(items, fields.in_doubt), fields.status))
+        Ok(Value::Items(items, fields.in_doubt))
     }
 
     pub(super) fn set_text(
@@ -167,13 +150,14 @@ impl Interpreter<'_> {
         } else {
             matches!(&*name, "UID" | "EUID" | "PPID") || !is_name(&name)
         };
-        let before = state.variable(&name);
+        let mut before = state.variable(&name);
         if is_refused && name.is_exact() || before.attributes.has(Attributes::READONLY) {
             self.may_err(state);
         }
         if state.options.is_zsh() && !before.attributes.has(Attributes::ASSOCIATIVE) {
             return self.assign_in_zsh(assignment, state);
         }
+        self.note_special(&assignment, state);
         let is_unkeyed = assignment
             .subscript
             .as_ref()
@@ -181,12 +165,29 @@ impl Interpreter<'_> {
         let held = match state.options.is_zsh() && is_unkeyed {
             true => {
                 self.may_err(state);
+                before.attributes = before.attributes.with(Attributes::UNMODELLED);
                 Held::text(&self.unknown(span, Cause::Expression))
             }
             false => self.assigned(assignment, &before, state)?,
         };
         self.commit(&name, before, held, state);
         Ok(())
+    }
+
+    /// Assigning to some of bash's variables does more than that.
+    fn note_special(&self, assignment: &Expanded, state: &mut State) {
+        match (assignment.name, &assignment.value) {
+            ("OPTIND", _) => drop(state.variables.remove(GETOPTS_POSITION)),
+            ("BASH_ALIASES" | "BASH_CMDS" | "BASH_ARGV0" | "BASH_COMPAT", _) => {
+                self.unfollowed_code(self.site(assignment.span).text(), assignment.span, state);
+                state.options.set(Opt::Unmodelled, Status::Success);
+            }
+            // It is expanded before each command under `set -x`.
+            ("PS4", Value::Scalar(text)) => {
+                self.analysis.unreadable_code(&self.site(assignment.span), Unreadable::Unfollowable, text)
+            }
+            _ => {}
+        }
     }
 
     fn assigned(
@@ -339,12 +340,18 @@ impl Interpreter<'_> {
         word: &Word,
         state: &mut State,
     ) -> Result<Option<Key>, Abort> {
-        let (text, name) = (self.text(word, state)?, self.referent(name, state));
-        let attributes = state.variable(&name).attributes;
-        if !attributes.has(Attributes::ASSOCIATIVE) && self.site(word.span).text().contains(['\'', '\\']) {
+        let (text, name) = (self.subscript_text(name, word, state)?, self.referent(name, state));
+        self.key(&text, state.variable(&name).attributes, word.span, state)
+    }
+
+    /// Whether the quotes of `a['1']` are an error depends on the version of bash.
+    fn subscript_text(&mut self, name: &str, word: &Word, state: &mut State) -> Result<String, Abort> {
+        let name = self.referent(name, state);
+        let is_table = state.variable(&name).attributes.has(Attributes::ASSOCIATIVE);
+        if !is_table && self.site(word.span).text().contains(['\'', '\\']) {
             self.may_err(state);
         }
-        self.key(&text, attributes, word.span, state)
+        self.text(word, state)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `[[ ]]`, and matching against a pattern.
 
+use super::expand::has_known_characters;
 use super::options::Opt;
 use super::state::State;
 use super::{Abort, Flow, Interpreter};
@@ -11,7 +12,8 @@ use crate::world::mark::Marked;
 impl Interpreter<'_> {
     pub(super) fn test(&mut self, test: &Test, state: State) -> Flow {
         let analysis = self.analysis;
-        let run = |shell: &mut Self| match &test.kind {
+        let run = |shell: &mut Self| {
+            match &test.kind {
             TestKind::Not(inner) => shell.test(inner, state).negated(),
             TestKind::All(tests) => tests.iter().fold(Flow::new(state, Status::Success), |flow, test| {
                 flow.and_then(|state| shell.test(test, state))
@@ -24,8 +26,14 @@ impl Interpreter<'_> {
                     Flow::new(state, Status::Either)
                 }
                 Ok(status) => Flow::new(state, status),
+                // zsh forgets an error in an operand once it works out the numbers.
+                Err(Abort::Line) if matches!(&test.kind, TestKind::Binary { operator, .. } if condition::compares_numbers(operator)) && state.options.is_zsh() => {
+                    shell.may_err(&state);
+                    Flow::new(state, Status::Either)
+                }
                 Err(abort) => shell.abort(state, abort),
             }),
+        }
         };
         analysis.deeper(|| run(self)).unwrap_or(Flow::NONE)
     }
@@ -35,6 +43,10 @@ impl Interpreter<'_> {
             TestKind::Word(word) => condition::is_filled(&self.text(word, state)?),
             TestKind::Unary { operator, operand } => {
                 let operand = self.text(operand, state)?;
+                // With several operands, as in `[[ -n a -o b ]]`, only a module of zsh's could know it.
+                if operator.ends_with('…') {
+                    self.may_err(state);
+                }
                 condition::unary(&self.process(state, test.span), operator, &operand)
                     .unwrap_or(Status::Either)
             }
@@ -96,7 +108,10 @@ impl Interpreter<'_> {
         Ok(match pattern.literal().filter(|_| !wildcards.dialect.ignore_case) {
             _ if wildcards.text == "*" => Status::Success,
             Some(literal) => condition::are_equal(subject, &literal),
-            None if subject.is_exact() && wildcards.text.is_exact() => {
+            None if subject.is_exact()
+                && has_known_characters(subject, state)
+                && wildcards.text.is_exact() =>
+            {
                 self.with_fuel(|fuel| pattern.matches_within(subject, fuel)).into()
             }
             None => Status::Either,

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::assign::is_name;
+use super::builtins::function_variable;
 use super::options::Opt;
 use super::state::{Definition, Input, State};
 use super::{Abort, Flow, Frame, Interpreter, JumpKind, either_way};
 use crate::effect::{Cause, Join, OneOf, Status, Stream};
-use crate::eval::flow::{Fixpoint, Turn, join_all};
+use crate::eval::flow::{Fixpoint, Turn, join_all, join_exits};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Argument, Branch, CaseArm, CaseEnd, Command, CommandKind, List, Word};
 use crate::world::mark::Marked;
@@ -48,6 +49,7 @@ impl Interpreter<'_> {
             Some(flow) => flow,
             None => {
                 self.jumps.truncate(since);
+                self.may_die(&state);
                 self.unknown_step(command.span, state)
             }
         }
@@ -60,8 +62,9 @@ impl Interpreter<'_> {
             return flow;
         }
         // The command may have stopped at its error, with the shell going on from there.
-        let erred = self.jumps.iter().skip(since).find(|jump| jump.kind == JumpKind::Error);
-        either_way(flow).join(Flow { succeeded: None, failed: erred.map(|jump| jump.state.clone()) })
+        let errors = self.jumps.iter().skip(since).filter(|jump| jump.kind == JumpKind::Error);
+        let failed = join_exits(self.analysis, errors.map(|jump| jump.state.clone()).collect());
+        either_way(flow).join(Flow { succeeded: None, failed })
     }
 
     fn compound(&mut self, command: &Command, state: State) -> Flow {
@@ -103,6 +106,9 @@ impl Interpreter<'_> {
                 }
                 for name in name.split(' ') {
                     state.functions.insert(name.trim_matches(['\'', '"']).into(), definition.clone());
+                    if state.exported.setting(&function_variable(name)).is_some() {
+                        state.exported.set(&function_variable(name), body.span.slice(&self.source.text));
+                    }
                     self.note_zsh_hook(name, command.span, &mut state);
                 }
                 Flow::new(state, Status::Success)
@@ -337,7 +343,13 @@ impl Interpreter<'_> {
     fn case(&mut self, subject: &Word, arms: &[CaseArm], mut state: State) -> Flow {
         let subject = match self.text(subject, &mut state) {
             Ok(subject) => subject,
-            Err(abort) => return self.abort(state, abort),
+            Err(abort) => {
+                // zsh stops at this error, but with a status of 0.
+                if state.options.is_zsh() {
+                    self.jump(JumpKind::Error, state.clone(), Status::Success);
+                }
+                return self.abort(state, abort);
+            }
         };
         let mut flow = Flow::NONE;
         let (mut unmatched, mut falling) = (Some(state), None);

@@ -1,6 +1,7 @@
 //! Word expansion, in bash's order: braces, tildes, parameters, arithmetic and substitutions, splitting, globbing.
 
 mod brace;
+mod fields;
 mod glob;
 mod operation;
 mod parameter;
@@ -10,8 +11,9 @@ mod tilde;
 mod zsh;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
+pub use fields::Fields;
+pub(super) use operation::has_known_characters;
 pub use split::Separators;
 pub(super) use zsh::extended_pattern;
 
@@ -27,53 +29,6 @@ use crate::syntax::bash::lexer::EXTGLOB_OPERATORS;
 use crate::world::glob::MAX_PATHS;
 use crate::world::pattern::{Dialect, Pattern};
 
-/// The most words of a command for which each optional one is also tried alone.
-const MAX_SHORTENED: usize = 512;
-
-/// The words that some words expand to.
-#[derive(Default)]
-pub struct Fields {
-    pub texts: Vec<String>,
-    /// Some of them may not be there.
-    pub in_doubt: bool,
-    /// Some came from an associative array, so their order is not known.
-    pub is_unordered: bool,
-    /// Which of them are items of an array that may hold fewer.
-    optional: BTreeSet<usize>,
-    /// How the last command substitution ended.
-    pub status: Option<Status>,
-}
-
-impl Fields {
-    /// As a command that prints them: would they make a text that depends on their number or their order?
-    pub fn run_together_in_doubt(&self) -> bool {
-        match self.texts.as_slice() {
-            [name, format, ..] if name == "printf" => {
-                self.optional.len() > 1
-                    && !format.ends_with(r"\n")
-                    && !format.ends_with(r"\0")
-                    && !format.ends_with(' ')
-            }
-            _ => self.is_unordered,
-        }
-    }
-
-    /// The words with none of the optional ones, and with each of those alone.
-    pub fn shorter_lists(&self) -> Vec<Vec<String>> {
-        let optional = &self.optional;
-        if optional.is_empty() {
-            return Vec::new();
-        }
-        let keeping = |kept: Option<&usize>| {
-            let words = self.texts.iter().enumerate();
-            let words = words.filter(|(index, _)| kept == Some(index) || !optional.contains(index));
-            words.map(|(_, word)| word.clone()).collect()
-        };
-        let alone = optional.iter().filter(|_| optional.len() > 1 && self.texts.len() <= MAX_SHORTENED);
-        alone.map(Some).chain([None]).map(keeping).collect()
-    }
-}
-
 /// One word, expanded but not yet split.
 #[derive(Default)]
 struct Expansion {
@@ -83,7 +38,9 @@ struct Expansion {
     is_unordered: bool,
     /// It will be one word, as in an assignment, whatever it holds.
     is_joined: bool,
-    status: Option<Status>,
+    /// The word of `${name:-word}` is being expanded.
+    is_in_fallback: bool,
+    is_heredoc: bool,
 }
 
 impl Expansion {
@@ -108,6 +65,8 @@ impl Wildcards {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tildes {
     AtStart,
+    /// bash treats an argument that looks like an assignment, such as `of=~/x`, as one.
+    AsInArgument,
     /// Also after each `:`.
     AsInAssignment,
 }
@@ -176,6 +135,13 @@ impl Interpreter<'_> {
         }
     }
 
+    /// bash expands the braces of `export v={a,b}` and `a=([1]={a,b})` before it sees an assignment.
+    pub(super) fn splits_at_braces(&self, word: &Word, state: &State) -> bool {
+        !state.options.is_zsh()
+            && !brace::expand(word, state.options.dialect(), &self.source.text, self.analysis)
+                .is_ok_and(|words| words.is_none_or(|words| words.len() == 1))
+    }
+
     /// Expands a word up to its wildcards. Also says whether the fields came from an array that may hold fewer.
     fn split_word(
         &mut self,
@@ -184,7 +150,18 @@ impl Interpreter<'_> {
         fields: &mut Fields,
     ) -> Result<(Vec<Field>, bool), Abort> {
         let mut expansion = Expansion::default();
-        self.word_into(word, Tildes::AtStart, Quoting::Bare, state, &mut expansion)?;
+        let is_zsh = state.options.is_zsh();
+        let tildes = match (fields.are_items, is_zsh) {
+            (false, false) => Tildes::AsInArgument,
+            (true, true) => Tildes::AsInAssignment,
+            _ => Tildes::AtStart,
+        };
+        self.word_into(word, tildes, Quoting::Bare, state, &mut expansion)?;
+        // bash 5.2 does not split `$(date)$`.
+        let ends_in_dollar = matches!(word.parts.as_slice(), [_, .., Part { kind: PartKind::Bare(text), .. }] if text.ends_with('$'));
+        if ends_in_dollar && !is_zsh && self.analysis.either() {
+            expansion.pieces.iter_mut().for_each(Piece::keep_whole);
+        }
         // In `x"${a[@]}"`, which item gets the `x` is not known.
         let mut runs = expansion.pieces.split(|piece| matches!(piece, Piece::Break));
         let is_glued =
@@ -194,7 +171,7 @@ impl Interpreter<'_> {
         }
         fields.in_doubt |= expansion.in_doubt;
         fields.is_unordered |= expansion.is_unordered;
-        fields.status = expansion.status.or(fields.status);
+
         Ok((self.split(expansion.pieces, word.span, state), expansion.has_partial_array))
     }
 
@@ -243,14 +220,13 @@ impl Interpreter<'_> {
         Ok(split::joined(self.expansion(word, Tildes::AtStart, state)?.pieces).into_text())
     }
 
-    /// Also gives how its last command substitution ended.
-    pub(super) fn assigned_text(
-        &mut self,
-        word: &Word,
-        state: &mut State,
-    ) -> Result<(String, Option<Status>), Abort> {
-        let expansion = self.expansion(word, Tildes::AsInAssignment, state)?;
-        Ok((split::joined(expansion.pieces).into_text(), expansion.status))
+    pub(super) fn heredoc_text(&mut self, body: &Word, state: &mut State) -> Result<String, Abort> {
+        let start = Expansion { is_heredoc: true, ..Expansion::default() };
+        Ok(split::joined(self.expansion_into(start, body, Tildes::AtStart, state)?.pieces).into_text())
+    }
+
+    pub(super) fn assigned_text(&mut self, word: &Word, state: &mut State) -> Result<String, Abort> {
+        Ok(split::joined(self.expansion(word, Tildes::AsInAssignment, state)?.pieces).into_text())
     }
 
     /// Expands a word into a pattern. `None` for one of zsh's that is not modelled. `nocasematch` has no say in a trim.
@@ -287,7 +263,17 @@ impl Interpreter<'_> {
     }
 
     fn expansion(&mut self, word: &Word, tildes: Tildes, state: &mut State) -> Result<Expansion, Abort> {
-        let mut expansion = Expansion { is_joined: true, ..Expansion::default() };
+        self.expansion_into(Expansion::default(), word, tildes, state)
+    }
+
+    fn expansion_into(
+        &mut self,
+        start: Expansion,
+        word: &Word,
+        tildes: Tildes,
+        state: &mut State,
+    ) -> Result<Expansion, Abort> {
+        let mut expansion = Expansion { is_joined: true, ..start };
         self.word_into(word, tildes, Quoting::Bare, state, &mut expansion)?;
         if state.options.is_unmodelled()
             && word.as_bare().is_none_or(|text| !text.chars().all(char::is_alphanumeric))
@@ -309,8 +295,10 @@ impl Interpreter<'_> {
         for (index, part) in word.parts.iter().enumerate() {
             match &part.kind {
                 PartKind::Bare(text) if text.contains('~') => {
-                    let place =
-                        tilde::Place { tildes, is_first: index == 0, is_last: index + 1 == word.parts.len() };
+                    // zsh expands the `~` of `v=$empty~`.
+                    let is_first =
+                        index == 0 || state.options.is_zsh() && into.is_joined && into.pieces.is_empty();
+                    let place = tilde::Place { tildes, is_first, is_last: index + 1 == word.parts.len() };
                     self.expand_tildes(text, place, bare, part.span, state, into);
                 }
                 PartKind::Bare(text) => into.push(text, bare),
@@ -353,7 +341,8 @@ impl Interpreter<'_> {
             }
             PartKind::Arithmetic(word) => {
                 let text = self.text(word, state)?;
-                into.push(self.arithmetic_text(&text, part.span, state)?, results);
+                let quoting = if state.options.is_zsh() { Quoting::Quoted } else { results };
+                into.push(self.arithmetic_text(&text, part.span, state)?, quoting);
             }
             PartKind::Zsh(expansion) => {
                 analysis
@@ -364,7 +353,9 @@ impl Interpreter<'_> {
             PartKind::ProcessOutput(list) => {
                 into.push(self.output_file(list, part.span, state)?, Quoting::Quoted)
             }
-            PartKind::ProcessInput(list) => into.push(self.input_file(list, state), Quoting::Quoted),
+            PartKind::ProcessInput(list) => {
+                into.push(self.input_file(list, part.span, state), Quoting::Quoted)
+            }
             PartKind::Invalid => {
                 let site = self.site(part.span);
                 analysis.unreadable_code(&site, Unreadable::Syntax, site.text());

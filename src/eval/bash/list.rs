@@ -27,8 +27,9 @@ impl Interpreter<'_> {
             let Some((state, status)) = flow.merged() else { return Flow::NONE };
             let since = self.jumps.len();
             flow = self.statements(line, if index > 0 { State { status, ..state } } else { state });
-            let erred = self.land(since, JumpKind::Error).into_iter().map(|jump| jump.state).collect();
-            flow.absorb(Flow { succeeded: None, failed: join_exits(self.analysis, erred) });
+            let erred =
+                self.land(since, JumpKind::Error).into_iter().map(|jump| Flow::new(jump.state, jump.status));
+            flow.absorb(join_exits(self.analysis, erred.collect()).unwrap_or(Flow::NONE));
         }
         flow
     }
@@ -78,16 +79,27 @@ impl Interpreter<'_> {
 
     fn link(&mut self, pipeline: &Pipeline, is_last: bool, state: State) -> Flow {
         if pipeline.negated {
-            return self.tested(|shell| shell.stages(&pipeline.commands, state)).negated();
+            let flow = self.tested(|shell| shell.stages(&pipeline.commands, state)).negated();
+            // In zsh, `set -e` applies to `! eval true`.
+            let may_exit =
+                |state: &&State| state.options.is_zsh() && state.options.get(Opt::ErrExit).may_succeed();
+            flow.failed.iter().filter(may_exit).for_each(|state| self.may_die(state));
+            return flow;
         }
         if !is_last {
             return self.tested(|shell| shell.stages(&pipeline.commands, state));
         }
         let flow = self.stages(&pipeline.commands, state);
-        // A compound command that fails has already had its chance to end the shell.
-        let is_exempt =
-            self.frame.is_tested || matches!(pipeline.commands.as_slice(), [only] if is_compound(only));
-        if is_exempt { flow } else { flow.or_else(|state| self.fail(pipeline, state)) }
+        match pipeline.commands.as_slice() {
+            _ if self.frame.is_tested => flow,
+            // A compound command that fails has already had its chance to end the shell, unless a redirection failed.
+            [only] if is_compound(only) && only.redirects.is_empty() => flow,
+            [only] if is_compound(only) => {
+                let ended = flow.failed.clone().map_or(Flow::NONE, |state| self.fail(pipeline, state));
+                flow.join(ended)
+            }
+            _ => flow.or_else(|state| self.fail(pipeline, state)),
+        }
     }
 
     fn fail(&mut self, pipeline: &Pipeline, state: State) -> Flow {
@@ -111,18 +123,24 @@ impl Interpreter<'_> {
         if earlier.is_empty() {
             return self.command(last, state);
         }
+        state = self.may_run_trap("DEBUG", state);
         let ends_idle = self.output.sink.is_none() || self.output.is_idle;
         let last_consumer = commands.iter().rposition(|command| self.acts_on_input(command, &state));
-        let outer_input = state.input.clone();
+        let mut outer_input = None;
         let mut all_earlier = Status::Success;
-        for (index, command) in earlier.iter().enumerate() {
+        for (index, (command, next)) in earlier.iter().zip(commands.iter().skip(1)).enumerate() {
             let is_idle = ends_idle && last_consumer.is_none_or(|consumer| consumer <= index);
             let output = Output { is_idle, ..Output::captured_if(true) };
+            let before = state.input.clone();
             let Some((after, exit)) =
-                self.capture(state, output, |shell, state| shell.command(command, state))
+                self.capture(state, output, |shell, state| shell.stage(command, next, state))
             else {
                 return Flow::NONE;
             };
+            if index == 0 {
+                // What `read x | :` has taken is gone.
+                outer_input = after.input.clone().or(before);
+            }
             // zsh sends the output of `echo a > file | cat` to both.
             let is_shared =
                 after.options.is_zsh() && command.redirects.iter().any(super::redirect::takes_output);
@@ -130,13 +148,32 @@ impl Interpreter<'_> {
             state = State { input: Some(Input::new(output)), ..after };
             all_earlier = all_earlier.and(exit.status);
         }
+        // In zsh, `false | x=1` fails.
+        let may_keep_status = state.options.is_zsh()
+            && matches!(&last.kind, CommandKind::Simple(simple) if simple.arguments.is_empty());
         let pipefail = state.options.get(Opt::PipeFail);
         let run_last = |shell: &mut Self| match state.options.get(Opt::LastPipe) {
             Status::Success => shell.command(last, state),
             _ => shell.subshell(state, |shell, state| shell.command(last, state)),
         };
-        self.scoped(run_last, |_, state| state.input = outer_input.clone())
-            .and_then(|state| Flow::new(state, all_earlier.or(!pipefail)))
+        self.scoped(run_last, |_, state| state.input = outer_input.clone()).and_then(|state| {
+            Flow::new(
+                state,
+                if may_keep_status { all_earlier.join(Status::Success) } else { all_earlier.or(!pipefail) },
+            )
+        })
+    }
+
+    /// Runs a command whose output goes to `next`. After `|&`, so do its messages.
+    fn stage(&mut self, command: &Command, next: &Command, state: State) -> Flow {
+        let diversions = self.diversions;
+        let flow = self.command(command, state);
+        let merges = Span::new(command.span.end, next.span.start).slice(&self.source.text).contains("|&");
+        self.printing_unknown_if(
+            merges && self.writes_errors(command, diversions, flow.status()),
+            command.span,
+            flow,
+        )
     }
 
     /// `false` for a stage that at most passes its input on.

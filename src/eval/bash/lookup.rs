@@ -90,6 +90,7 @@ impl Interpreter<'_> {
         let number = |hole: char| Some(hole.to_string().into());
         let name = match name {
             "0" if state.options.is_zsh() => return Some("zsh".into()),
+            "IFS" if state.options.is_zsh() => return Some(" \t\n\0".into()),
             "status" if state.options.is_zsh() => "?",
             name => name,
         };

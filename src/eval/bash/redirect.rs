@@ -51,7 +51,8 @@ impl Interpreter<'_> {
         let diversions = self.diversions;
         for redirect in &command.redirects {
             if let Err(abort) = self.open(redirect, &mut plumbing, &mut state) {
-                return self.abort(state, abort);
+                // For a program, the shell has forked by now, so only that command fails.
+                return self.abort(state.clone(), abort).join(Flow::new(state, Status::Failure));
             }
             if plumbing.status == Status::Failure {
                 return Flow::new(state, Status::Failure);
@@ -63,13 +64,8 @@ impl Interpreter<'_> {
         let refused = plumbing.status.may_fail().then(|| state.clone());
         let outer_input =
             plumbing.input.map(|input| std::mem::replace(&mut state.input, input.map(Input::new)));
-        let run = |shell: &mut Self, state| {
-            let flow = run(shell, state);
-            // `{ echo a >&2; } 2>&1` prints after all.
-            let is_merged = plumbing.merges && shell.diversions > diversions;
-            shell.printing_unknown_if(is_merged, command.span, flow)
-        };
-        let changes_own_output = is_bare_exec(command) && !matches!(plumbing.output, Destination::Unchanged);
+        let changes_own_output =
+            is_bare_exec(command) && (plumbing.merges || !matches!(plumbing.output, Destination::Unchanged));
         if changes_own_output && let Destination::File { path, .. } = &plumbing.output {
             self.process(&mut state, command.span).write(path, Write::Append, None);
         }
@@ -78,21 +74,32 @@ impl Interpreter<'_> {
             Some(outer) => self.scoped(inside, |_, state| state.input = outer.clone()),
             None => inside(self),
         };
-        self.printing_unknown_if(changes_own_output, command.span, flow)
+        let is_merged = plumbing.merges && self.writes_errors(command, diversions, flow.status());
+        self.printing_unknown_if(changes_own_output || is_merged, command.span, flow)
             .join(Flow { succeeded: None, failed: refused })
     }
 
-    fn printing_unknown_if(&mut self, prints: bool, span: Span, flow: Flow) -> Flow {
+    /// Has the command written to another descriptor, as by `>&2`, or surely failed with a message? Under `2>&1`
+    /// that is output. `diversions` is the count from before it.
+    pub(super) fn writes_errors(&self, command: &Command, diversions: usize, status: Option<Status>) -> bool {
+        self.output.sink.is_some()
+            && (self.diversions > diversions
+                || status == Some(Status::Failure)
+                || command.span.slice(&self.source.text).contains(">&2"))
+    }
+
+    pub(super) fn printing_unknown_if(&mut self, prints: bool, span: Span, flow: Flow) -> Flow {
         if !prints || self.output.sink.is_none() {
             return flow;
         }
         flow.map(|mut state| {
-            self.print(
-                &mut state,
-                Stream::line(&self.unknown(span, Cause::Expression)).with_extent(Extent::ANY_PART),
-            );
+            self.print_unknown(span, &mut state);
             state
         })
+    }
+
+    pub(super) fn print_unknown(&mut self, span: Span, state: &mut State) {
+        self.print(state, Stream::line(&self.unknown(span, Cause::Expression)).with_extent(Extent::ANY_PART));
     }
 
     fn send_output(
@@ -133,8 +140,17 @@ impl Interpreter<'_> {
             redirect.descriptor.as_ref().is_none_or(|descriptor| *descriptor == Descriptor::Number(standard))
         };
         let target = &redirect.target;
+        // `{name}> file` picks a free descriptor, and `{name}>&-` needs an open one.
+        if let Some(Descriptor::Variable(name)) = &redirect.descriptor {
+            self.forget_named(name, redirect.span, state);
+            plumbing.status = plumbing.status.and(Status::Either);
+        }
         let input = match redirect.operator {
-            Operator::Heredoc => Some(Stream::whole(self.text(target, state)?)),
+            Operator::Heredoc => Some(Stream::whole(self.heredoc_text(target, state)?)),
+            // bash expands the `~` of `<<< a:~`.
+            Operator::HereString if !state.options.is_zsh() => {
+                Some(Stream::line(&self.assigned_text(target, state)?))
+            }
             Operator::HereString => Some(Stream::line(&self.text(target, state)?)),
             Operator::Read => Some(self.read_from(target, plumbing, state)?),
             Operator::DuplicateInput => {
@@ -145,6 +161,7 @@ impl Interpreter<'_> {
             Operator::ReadWrite => {
                 let path = self.text(target, state)?;
                 self.process(state, redirect.span).edit(&path);
+                plumbing.status = plumbing.status.and(Status::Either);
                 None
             }
             Operator::DuplicateOutput
@@ -187,7 +204,12 @@ impl Interpreter<'_> {
         if let [Part { kind: PartKind::ProcessOutput(list), .. }] = target.parts.as_slice() {
             return self.substituted_output(list, state);
         }
-        let path = self.one_field(target, state)?;
+        let path = match self.fields(std::slice::from_ref(target), state)?.texts.as_mut_slice() {
+            [path] => std::mem::take(path),
+            // More words make bash fail, and zsh read them all.
+            [_, ..] if state.options.is_zsh() => self.unknown(target.span, Cause::Input),
+            _ => return Err(Abort::Command),
+        };
         let process = self.process(state, target.span);
         // A command that reads a missing list was surely meant to find one, so it is judged as if it might.
         plumbing.status = plumbing.status.and(process.exists(&path).or(Status::Either));
@@ -211,7 +233,17 @@ impl Interpreter<'_> {
         }
         let is_descriptor = redirect.operator == RedirectOperator::DuplicateOutput
             && path.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-        if path == "/dev/stdout" || is_descriptor && path == "1" {
+        // The descriptor may not be open, or is closed by being moved, as in `3>&1-`.
+        if path.starts_with("/dev/fd/")
+            || path == "/dev/full"
+            || is_descriptor && path.len() > 1 && path.ends_with('-')
+        {
+            plumbing.status = plumbing.status.and(Status::Either);
+        }
+        if path == "/dev/stdout"
+            || path == "/dev/fd/1"
+            || is_descriptor && matches!(path.as_str(), "1" | "1-")
+        {
             return Ok(Destination::Unchanged);
         }
         if is_descriptor || path == "/dev/null" || path == "/dev/stderr" {
@@ -257,13 +289,6 @@ impl Interpreter<'_> {
         let is_file =
             condition::unary(&self.process(state, redirect.span), "-f", path).unwrap_or(Status::Either);
         self.analysis.decide(is_file) != appends
-    }
-
-    /// More or fewer words make the redirection fail.
-    fn one_field(&mut self, word: &Word, state: &mut State) -> Result<String, Abort> {
-        let texts: [String; 1] =
-            self.fields(std::slice::from_ref(word), state)?.texts.try_into().map_err(|_| Abort::Command)?;
-        Ok(texts.concat())
     }
 
     /// Could a later step read the file that this word names?

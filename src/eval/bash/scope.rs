@@ -5,7 +5,7 @@ use std::rc::Rc;
 use imbl::{OrdMap, OrdSet};
 
 use super::state::{Saved, State};
-use crate::effect::Join;
+use crate::effect::{Join, Status};
 
 #[derive(Clone, PartialEq)]
 pub struct Scope {
@@ -42,33 +42,39 @@ impl State {
         })
     }
 
-    /// bash keeps the value of `x=1 export x`.
+    /// bash keeps the value of `x=1 export x`, and that of `x=1 f` if `f` makes it read-only.
     pub fn may_outlast_command(&mut self, name: &str) {
-        if let Some(scope) = self
-            .scopes
-            .iter_mut()
-            .rfind(|scope| scope.hidden.contains_key(name))
-            .filter(|scope| !scope.is_function)
-        {
+        for scope in self.scopes.iter_mut().rev().filter(|scope| scope.hidden.contains_key(name)) {
             scope.in_doubt.insert(name.into());
+            if !scope.is_function {
+                break;
+            }
         }
     }
 
     /// In bash, unsetting a caller's local brings back the variable that it hid. `false` if `name` is no such local.
     pub fn reveal(&mut self, name: &str) -> bool {
         let own = self.scopes.iter().rposition(|scope| scope.is_function);
-        let holder = self.scopes.iter_mut().enumerate().rfind(|(_, scope)| scope.hidden.contains_key(name));
-        let saved =
-            holder.filter(|(depth, _)| Some(*depth) != own).and_then(|(_, scope)| scope.hidden.remove(name));
-        saved.inspect(|saved| self.restore(name, saved)).is_some()
+        let holder = self.scopes.iter().rposition(|scope| scope.hidden.contains_key(name));
+        let Some(depth) = holder.filter(|depth| Some(*depth) != own) else { return false };
+        // In `x=1 f`, a local `x` of `f` takes the place of the one in front, so both go.
+        let is_function = |depth| self.scopes.get(depth).is_some_and(|scope: &Scope| scope.is_function);
+        let front = depth.checked_sub(1).filter(|front| is_function(depth) && !is_function(*front));
+        for depth in [depth].into_iter().chain(front) {
+            if let Some(saved) = self.scopes.get_mut(depth).and_then(|scope| scope.hidden.remove(name)) {
+                self.restore(name, &saved);
+            }
+        }
+        true
     }
 
     /// Does the variable have its value from an assignment in front of a command?
-    pub fn is_temporary(&self, name: &str) -> bool {
-        self.scopes
-            .iter()
-            .rfind(|scope| scope.hidden.contains_key(name))
-            .is_some_and(|scope| !scope.is_function)
+    pub fn is_temporary(&self, name: &str) -> Status {
+        let holders = self.scopes.iter().filter(|scope| scope.hidden.contains_key(name));
+        holders.fold(Status::Failure, |outer, scope| match scope.is_function {
+            true if scope.in_doubt.contains(name) => outer.and(Status::Either),
+            is_function => (!is_function).into(),
+        })
     }
 
     /// Runs `change` on the global variable of this name, whatever hides it.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::assign::split_subscript;
 use super::builtins::{self, Call};
 use super::expand::Fields;
 use super::options::Opt;
@@ -13,7 +14,7 @@ use crate::machine::Setting;
 use crate::machine::code::{Code, Language};
 use crate::programs::{self};
 use crate::syntax::Span;
-use crate::syntax::bash::ast::{Argument, Assignment, Command, Simple};
+use crate::syntax::bash::ast::{Argument, Assigned, Assignment, Command, Simple};
 
 impl Interpreter<'_> {
     pub(super) fn simple(&mut self, command: &Command, simple: &Simple, state: State) -> Flow {
@@ -21,6 +22,7 @@ impl Interpreter<'_> {
             Ok(flow) => return flow,
             Err(state) => *state,
         };
+        self.substitution = None;
         let mut fields = match self.argv(simple, !command.redirects.is_empty(), &mut state) {
             Ok(fields) => fields,
             Err(abort) => return self.abort(state, abort),
@@ -33,19 +35,9 @@ impl Interpreter<'_> {
             fields.texts.push("cat".to_owned());
         }
         if fields.texts.is_empty() {
-            let assigned = self.assign_all(&simple.assignments, &mut state);
-            if self.tracks_last_argument {
-                state.hold("_", Held::text(""));
-            }
-            return match assigned {
-                Ok(status) => self.redirected(command, state, |_, state| {
-                    Flow::new(state, status.or_else(|| fields.status.take()).unwrap_or(Status::Success))
-                }),
-                Err(abort) => self.abort(state, abort),
-            };
+            return self.only_assignments(command, simple, state);
         }
-        let prints = matches!(fields.texts.first().map(String::as_str), Some("echo" | "printf" | "print"))
-            && self.is_read(!command.redirects.is_empty());
+        let prints = fields.print() && self.is_read(!command.redirects.is_empty());
         if prints && fields.run_together_in_doubt() {
             fields.texts.push(self.unknown(command.span, Cause::Expression));
         }
@@ -74,6 +66,23 @@ impl Interpreter<'_> {
             }),
             None => flow,
         }
+    }
+
+    /// With no command, the status is that of the last command substitution.
+    fn only_assignments(&mut self, command: &Command, simple: &Simple, mut state: State) -> Flow {
+        // zsh assigns nothing if a redirection fails.
+        let unassigned = (state.options.is_zsh() && !command.redirects.is_empty()).then(|| state.clone());
+        if let Err(abort) = self.assign_all(&simple.assignments, &mut state) {
+            return self.abort(state, abort);
+        }
+        if self.tracks_last_argument {
+            state.hold("_", Held::text(""));
+        }
+        let flow = self.redirected(command, state, |shell, state| {
+            Flow::new(state, shell.substitution.unwrap_or(Status::Success))
+        });
+        let failed = unassigned.filter(|_| flow.failed.is_some() || self.may_have_erred);
+        flow.join(Flow { succeeded: None, failed })
     }
 
     fn argv(&mut self, simple: &Simple, is_redirected: bool, state: &mut State) -> Result<Fields, Abort> {
@@ -115,13 +124,23 @@ impl Interpreter<'_> {
             return run(self, state);
         }
         let depth = state.enter_scope(false);
-        assignments.iter().for_each(|assignment| _ = state.hide(&assignment.name, false));
+        for assignment in assignments {
+            let referent = self.referent(&assignment.name, &mut state);
+            state.hide(&assignment.name, false);
+            state.hide(split_subscript(&referent).0, false);
+        }
         let assigned = self.assign_all(assignments, &mut state);
         for assignment in assignments {
             state.add_attributes(&assignment.name, Attributes::EXPORTED);
+            // Here bash takes `a=(1 2)` for text, and refuses `a[0]=1`.
+            if !state.options.is_zsh()
+                && (assignment.index.is_some() || matches!(assignment.value, Assigned::Array(_)))
+            {
+                self.forget_named(&assignment.name, assignment.span, &mut state);
+            }
         }
         let inside = |shell: &mut Self| match assigned {
-            Ok(_) => run(shell, state),
+            Ok(()) => run(shell, state),
             Err(abort) => shell.abort(state, abort),
         };
         self.scoped_unless_exit(inside, |state| state.leave_scopes(depth))
@@ -148,6 +167,7 @@ impl Interpreter<'_> {
 
     pub(super) fn builtin_or_program(&mut self, call: Call, state: State) -> Flow {
         match builtins::find(call.name(), state.options.dialect()) {
+            Some(_) if call.arguments() == ["--help"] => self.unfollowed_output(call, state),
             Some(builtin) => builtin(self, call, state),
             None if call.name() == "echo" => builtins::echo(self, call, state),
             None => {
@@ -244,8 +264,14 @@ impl Interpreter<'_> {
     }
 }
 
-/// A filter with no file to read leaves little or nothing for the `read` after it.
+/// A filter with no file to read leaves little or nothing for the `read` after it. Nor may `sh -c 'read x'`.
 fn uses_up_input(call: Call) -> bool {
-    matches!(call.name(), "cat" | "head" | "sort" | "tail" | "uniq" | "wc")
-        && call.arguments().iter().all(|word| word.starts_with('-') || word.parse::<u32>().is_ok())
+    let mut words = call.arguments().iter();
+    match call.name() {
+        "cat" | "head" | "sort" | "tail" | "uniq" | "wc" => {
+            words.all(|word| word.starts_with('-') || word.parse::<u32>().is_ok())
+        }
+        "sh" | "bash" | "zsh" => words.any(|word| word.starts_with("read ")),
+        _ => false,
+    }
 }

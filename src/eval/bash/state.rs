@@ -18,6 +18,8 @@ use crate::syntax::bash::ast::Command;
 /// State that scripts cannot name is kept among the variables, under names that no variable can have.
 pub const ARGUMENTS: &str = "@";
 pub const DIRECTORY_STACK: &str = "(pushd)";
+/// How far into a word such as `-abc` the last `getopts` got, after the `OPTIND` that it left.
+pub const GETOPTS_POSITION: &str = "(getopts)";
 /// The signal under which a function's own trap is kept: `RETURN` in bash, and `EXIT` in zsh.
 pub const FUNCTION_EXIT: &str = "(return)";
 
@@ -79,7 +81,12 @@ impl Join for Saved {
             (None, None) => None,
             (ours, theirs) => Some(ours.unwrap_or_else(inherited).join(theirs.unwrap_or_else(inherited))),
         };
-        Self { variable, exported: self.exported.join(other.exported) }
+        let untouched = || OneOf::just(Setting::Inherited);
+        let exported = match (self.exported, other.exported) {
+            (None, None) => None,
+            (ours, theirs) => Some(ours.unwrap_or_else(untouched).join(theirs.unwrap_or_else(untouched))),
+        };
+        Self { variable, exported }
     }
 }
 
@@ -125,6 +132,17 @@ impl Input {
         Self { stream, position: 0 }
     }
 
+    /// What a program finds, such as the `cat` of `{ read header; cat; }`.
+    pub fn for_program(&self) -> Stream {
+        const MAX_COPIED_BYTES: usize = 1024;
+        match self.stream.text.get(self.position..) {
+            Some(rest) if self.position > 0 && self.stream.is_whole() && rest.len() <= MAX_COPIED_BYTES => {
+                Stream { text: rest.into(), ..self.stream.clone() }
+            }
+            _ => self.remaining(),
+        }
+    }
+
     /// Once some is read, the whole stands in for the rest: copying the rest on each turn of a loop would be quadratic.
     pub fn remaining(&self) -> Stream {
         match self.position {
@@ -161,6 +179,10 @@ impl State {
         match spelled.filter(|logical| process.real_path(logical) == *physical) {
             Some(logical) => state.directory = OneOf::just(Directory { physical, logical }),
             None => state.exported.restore("PWD", None),
+        }
+        // A shell does not take these from its environment.
+        for name in ["IFS", "OPTIND"].into_iter().filter(|name| state.exported.setting(name).is_some()) {
+            state.variables.insert(name.into(), Variable::holding(Held::Inherited));
         }
         if !code.arguments.is_empty() {
             state.set_arguments(Array::of(&code.arguments));

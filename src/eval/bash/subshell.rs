@@ -12,16 +12,24 @@ use crate::syntax::{self, Span};
 
 impl Interpreter<'_> {
     /// Runs a shell's whole body. Traps run at each way out separately, since each has its own variables.
-    pub(super) fn until_exit(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let since = self.jumps.len();
-        let Flow { succeeded, failed } = body(self);
+    pub(super) fn until_exit(&mut self, state: State, body: impl FnOnce(&mut Self, State) -> Flow) -> Flow {
+        let (since, depth) = (self.jumps.len(), state.scopes.len());
+        let Flow { succeeded, failed } = body(self, state);
         let jumps = self.jumps.split_off(since.min(self.jumps.len()));
         let ends = [(succeeded, Status::Success), (failed, Status::Failure)]
             .into_iter()
             .filter_map(|(state, status)| Some((state?, status)));
         let ends = ends.chain(jumps.into_iter().map(|jump| (jump.state, jump.status)));
-        let flows: Vec<Flow> =
-            ends.map(|(state, status)| self.run_final_traps(State { status, ..state })).collect();
+        let mut flows = Vec::new();
+        for (state, status) in ends {
+            // After an `exit` in a function, zsh's traps may find the locals gone.
+            if state.options.is_zsh() && !state.traps.is_empty() && state.scopes.len() > depth {
+                let mut outside = State { status, ..state.clone() };
+                outside.leave_scopes(depth);
+                flows.push(self.run_final_traps(outside));
+            }
+            flows.push(self.run_final_traps(State { status, ..state }));
+        }
         join_exits(self.analysis, flows).unwrap_or(Flow::NONE)
     }
 
@@ -35,9 +43,8 @@ impl Interpreter<'_> {
         let inner = State { traps: super::trap::inherited(&outer), ..outer.clone() };
         // In zsh, a `break` in a subshell ends it.
         let loops = if outer.options.is_zsh() { self.frame.loops } else { 0 };
-        let flow = self.with_frame(Frame { loops, is_child: true, ..self.frame }, |shell| {
-            shell.until_exit(|shell| body(shell, inner))
-        });
+        let flow = self
+            .with_frame(Frame { loops, is_child: true, ..self.frame }, |shell| shell.until_exit(inner, body));
         flow.map(|inner| State {
             changes: inner.changes,
             printed: inner.printed,

@@ -96,6 +96,9 @@ impl Interpreter<'_> {
             return Flow::new(state, status);
         }
         let since = self.jumps.len();
+        // Under `set -e`, a trap that fails or cannot be parsed changes the status.
+        let may_fail = state.options.get(Opt::ErrExit).may_succeed() && state.traps.contains_key("EXIT");
+        let status = if may_fail { status.join(Status::Failure) } else { status };
         let signalled = self.run_signal_traps(&state);
         // An `exit` in a function also fires that function's own trap in zsh.
         let returned = state.options.is_zsh().then(|| self.run_trap(FUNCTION_EXIT, state.clone())).flatten();

@@ -1,5 +1,6 @@
 //! Steps that cannot be followed. Whatever they may have set is forgotten.
 
+use super::assign::is_name;
 use super::state::{ARGUMENTS, DIRECTORY_STACK, Definition, Directory, State};
 use super::variable::Held;
 use super::{Flow, Interpreter};
@@ -25,6 +26,13 @@ impl Interpreter<'_> {
             let name = self.referent(name, state);
             self.forget(&name, &unknown, state);
         }
+    }
+
+    /// For zsh's `unset -m`, which picks variables by a pattern.
+    pub(super) fn forget_all(&self, span: Span, state: &mut State) {
+        let names: Vec<&str> =
+            state.variables.keys().map(|name| &**name).filter(|name| is_name(name)).collect();
+        self.forget_named(&names.join(" "), span, state);
     }
 
     /// Text that the shell will run or expand, and that we do not follow.

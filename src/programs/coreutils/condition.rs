@@ -22,7 +22,9 @@ const NUMERIC: &[(&str, &[std::cmp::Ordering])] = {
 };
 
 pub fn test(process: &mut Process, arguments: &[String]) -> Exit {
-    evaluate(process, &arguments.iter().map(String::as_str).collect::<Vec<_>>()).into()
+    evaluate(process, &arguments.iter().map(String::as_str).collect::<Vec<_>>())
+        .unwrap_or(Status::Either)
+        .into()
 }
 
 pub fn bracket(process: &mut Process, arguments: &[String]) -> Exit {
@@ -32,31 +34,53 @@ pub fn bracket(process: &mut Process, arguments: &[String]) -> Exit {
     }
 }
 
-fn evaluate(process: &Process, words: &[&str]) -> Status {
-    const MAX_WORDS: usize = 64;
-    let split_at = |operator| {
-        words
-            .iter()
-            .position(|word| *word == operator)
-            .map(|at| (words.split_at(at).0, words.split_at(at + 1).1))
-    };
-    let known = match *words {
+/// Up to four words are read by their number, as POSIX says. `None` if it may be an error, or be read in another way.
+fn evaluate(process: &Process, words: &[&str]) -> Option<Status> {
+    match *words {
         [] => Some(Status::Failure),
         [word] => Some(is_filled(word)),
-        [left, operator, right] if let Some(status) = binary(left, operator, right) => Some(status),
-        _ if words.len() > MAX_WORDS || words.len() > 4 && words.contains(&"(") => None,
-        [_, _, _, ..] if let Some((left, right)) = split_at("-o") => {
-            Some(evaluate(process, left).or(evaluate(process, right)))
+        [left, operator, right] if let Some(status) = binary(left, operator, right) => {
+            let is_no_number = |word: &str| word.is_exact() && number(word).is_none();
+            (!compares_numbers(operator) || !is_no_number(left) && !is_no_number(right)).then_some(status)
         }
-        [_, _, _, ..] if let Some((left, right)) = split_at("-a") => {
-            Some(evaluate(process, left).and(evaluate(process, right)))
+        ["!", ref rest @ ..] if rest.len() < 4 && !matches!(rest, ["-a" | "-o", _]) => {
+            evaluate(process, rest).map(|status| !status)
         }
-        ["!", ref rest @ ..] => Some(!evaluate(process, rest)),
-        ["(", ref inside @ .., ")"] => Some(evaluate(process, inside)),
+        ["(", ref inside @ .., ")"] if inside.len() < 3 => evaluate(process, inside),
+        // zsh has no such operator here.
+        ["-a", _] => None,
         [operator, operand] => unary(process, operator, operand),
-        _ => None,
+        _ => connected(process, words),
+    }
+}
+
+/// Tests with `-a` and `-o` between them.
+fn connected(process: &Process, words: &[&str]) -> Option<Status> {
+    const MAX_WORDS: usize = 64;
+    if words.len() > MAX_WORDS
+        || words.contains(&"(")
+        || !words.iter().any(|word| matches!(*word, "-a" | "-o"))
+    {
+        return None;
+    }
+    let one = |words: &[&str]| match *words {
+        // An operator would take the `-a` after it for its operand.
+        [] | ["!"] | ["!", "!"] => None,
+        [word] | ["!", word] if word.starts_with('-') => None,
+        [_, "=" | "==" | "!="] => None,
+        _ => evaluate(process, words),
     };
-    known.unwrap_or(Status::Either)
+    let all = |words: &[&str]| {
+        words
+            .split(|word| *word == "-a")
+            .try_fold(Status::Success, |status, words| Some(status.and(one(words)?)))
+    };
+    words.split(|word| *word == "-o").try_fold(Status::Failure, |status, words| Some(status.or(all(words)?)))
+}
+
+/// zsh takes no blank after it.
+fn number(text: &str) -> Option<i64> {
+    text.trim_start().parse().ok()
 }
 
 pub fn is_filled(text: &str) -> Status {
@@ -115,7 +139,9 @@ pub fn regex(expression: &str, ignore_case: bool) -> Option<regex_lite::Regex> {
         && expression.is_ascii()
         && !has_class_escape
         && !escapes_in_brackets
-        && !expression.contains("(?");
+        && !["(?", "^*", "+?", "}?", "&&", "[=", "[.", "[:^", "[:word:", "[:ascii:"]
+            .iter()
+            .any(|own| expression.replace("[.]", "").contains(own));
     let mut builder = regex_lite::RegexBuilder::new(expression);
     is_portable.then(|| {
         builder.case_insensitive(ignore_case).dot_matches_new_line(true).size_limit(1 << 16).build().ok()
@@ -129,7 +155,6 @@ pub fn compares_numbers(operator: &str) -> bool {
 /// `None` for what is no binary operator.
 pub fn binary(left: &str, operator: &str, right: &str) -> Option<Status> {
     if let Some((_, holds)) = NUMERIC.iter().find(|(name, _)| *name == operator) {
-        let number = |text: &str| text.trim().parse::<i64>().ok();
         let is_failure_code = left.chars().eq([NOT_ZERO.to_char()]) && right == "0";
         let order = if is_failure_code {
             Some(std::cmp::Ordering::Greater)

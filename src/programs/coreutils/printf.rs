@@ -128,7 +128,8 @@ impl Printer<'_> {
     fn amount(&mut self, chars: &mut Chars) -> Option<i64> {
         let amount = if take(chars, "*") == "*" {
             let value = self.values.next().map_or("", String::as_str);
-            self.number(value)?
+            // To zsh it is arithmetic, in which a quote means nothing.
+            self.number(value).filter(|_| self.dialect == Dialect::Bash || !value.starts_with(['\'', '"']))?
         } else {
             let digits = take(chars, "0123456789");
             if digits.is_empty() { 0 } else { digits.parse().ok()? }

@@ -80,6 +80,9 @@ fn parameter(input: &mut Input, quoting: Quoting) -> Parsed<Option<Box<Parameter
     } else if parameter.indirect && is_variable && listing(input, &mut parameter) {
         parameter.indirect = false;
     } else if let Some((operator, length)) = lexer::first(input.rest()) {
+        if matches!(operator, Operator::Case(_)) && parameter.name.starts_with(['#', '?', '-']) {
+            return Ok(None);
+        }
         let spelling = input.take(length);
         parameter.operation = operation(input, operator, spelling, quoting)?;
         return Ok(parameter.operation.is_some().then_some(parameter));

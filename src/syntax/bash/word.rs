@@ -224,6 +224,7 @@ impl Builder {
                 (Piece::DollarName, 1)
             }
             Piece::DollarDoubleQuote => (Piece::Text, 1),
+            Piece::DollarSingleQuote if self.quoting == Quoting::Operand => (Piece::Text, 1),
             Piece::Sign(b'<') if let Some(length) = zsh::lexer::number_range_length(rest) => {
                 (Piece::Text, length)
             }
@@ -284,6 +285,10 @@ impl Builder {
                 self.text(input, text, self.quoting != Quoting::None);
                 return Ok(());
             }
+            // What zsh makes of a backslash at the very end depends on where the text came from.
+            Piece::Backslash if input.is_zsh() && self.until.is_blank() && input.rest().is_empty() => {
+                Ok(PartKind::Invalid)
+            }
             Piece::Backslash => {
                 self.escape(input);
                 return Ok(());
@@ -293,7 +298,12 @@ impl Builder {
             Piece::DoubleQuote | Piece::DollarDoubleQuote => double_quoted(input),
             Piece::Backtick => substitution::backticks(input, self.quoting == Quoting::Double),
             Piece::DollarParen => input.nested(substitution::dollar_paren),
-            Piece::DollarBracket => input.nested(substitution::dollar_bracket),
+            Piece::DollarBracket => input.nested(substitution::dollar_bracket).map(|kind| {
+                // bash keeps the inner quotes of `"$["1"]"`, which are then an error.
+                let has_quotes =
+                    self.quoting != Quoting::None && input.source(self.piece_start).contains('"');
+                if has_quotes && !input.is_zsh() { PartKind::Invalid } else { kind }
+            }),
             Piece::DollarBrace if input.is_zsh() => {
                 input.nested(|input| zsh::expansion::braced(input, self.quoting))
             }

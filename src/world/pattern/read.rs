@@ -94,6 +94,7 @@ impl Reader<'_> {
                     members.push(Member::Class(class));
                     continue;
                 }
+                '[' if posix && let Some(c) = collating(&mut chars) => c,
                 c if Some(c) == self.dialect.escape => chars.next()?,
                 c => c,
             };
@@ -121,5 +122,15 @@ fn class(chars: &mut Peekable<Chars>) -> Option<CharTest> {
                 *test
             },
         )
+    })
+}
+
+/// Reads `=a=]` or `.a.]`, after its opening bracket.
+fn collating(chars: &mut Peekable<Chars>) -> Option<char> {
+    let mut ahead = chars.clone();
+    let (sign, c) = (ahead.next_if(|sign| matches!(sign, '=' | '.'))?, ahead.next()?);
+    (ahead.next() == Some(sign) && ahead.next() == Some(']')).then(|| {
+        *chars = ahead;
+        c
     })
 }

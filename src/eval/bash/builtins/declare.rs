@@ -4,7 +4,7 @@ use super::{Call, function_variable};
 use crate::effect::{Cause, OneOf, Status};
 use crate::eval::bash::assign::{Expanded, Value, is_name, split_subscript};
 use crate::eval::bash::options::Opt;
-use crate::eval::bash::state::{Definition, State};
+use crate::eval::bash::state::{Definition, GETOPTS_POSITION, State};
 use crate::eval::bash::variable::{Array, Attributes, Held, Key, Variable};
 use crate::eval::bash::{Abort, Flow, Interpreter, zsh};
 use crate::programs::options::Syntax;
@@ -31,6 +31,8 @@ struct Declaration {
     /// bash's `-g`, which reaches past every local.
     is_global: bool,
     is_array: bool,
+    /// Its options may be refused, or act in a way that is not followed.
+    is_doubtful: bool,
     span: Span,
 }
 
@@ -44,6 +46,7 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         flags.iter().any(|flag| flag.starts_with(sign) && flag.contains(|c| letters.contains(c)))
     };
     let allowed = match name {
+        "local" if is_zsh => "-+AEFHLRTUZahilprtux0123456789",
         _ if is_zsh => "-+AEFHLRTUZafghiklmprtuxz0123456789",
         "export" | "readonly" => "-aAfnp",
         _ => "-+aAcfFgiIlnprtux",
@@ -54,18 +57,14 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         if is_zsh {
             return zsh::builtins::refuse(call, state);
         }
-        // bash assigns a list before the builtin can refuse.
-        for argument in &call.simple.arguments {
-            if let Argument::Assignment(Assignment { name, value: Assigned::Array(_), .. }) = argument {
-                shell.forget_named(name, call.span, &mut state);
-            }
-        }
+        forget_lists(shell, call, &mut state);
         return Flow::new(state, Status::Failure);
     }
     if name == "local" && !is_zsh && flags.iter().any(|flag| flag == "-") {
         state.options.set(Opt::LocalOptions, Status::Success);
     }
     if has('-', "m") || has('+', "m") {
+        shell.forget_all(call.span, &mut state);
         state.options.set(Opt::Unmodelled, Status::Success);
     }
     let attributes = |sign| {
@@ -92,6 +91,7 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
             .iter()
             .filter(|_| added.has(Attributes::EXPORTED) && !is_zsh)
             .for_each(|name| export_function(shell, name, &mut state));
+        forget_lists(shell, call, &mut state);
         return shell.unfollowed_output(call, state);
     }
     // `typeset -i 16 x` gives a base. Both cases at once give neither.
@@ -119,6 +119,10 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         is_local,
         is_global: has('-', "g") && !is_zsh,
         is_array: has('-', "aA"),
+        is_doubtful: has('+', "aA")
+            || is_zsh
+                && (has('-', "aA") && has('-', "i")
+                    || name == "export" && (has('+', allowed) || has('-', "Agx"))),
         span: call.span,
     };
     // zsh lists a variable that is declared again, as `local x` in a loop does.
@@ -130,6 +134,15 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         Ok(()) if may_list => shell.unfollowed_output(call, state),
         Ok(()) => Flow::new(state, Status::Success),
         Err(abort) => shell.abort(state, abort),
+    }
+}
+
+/// bash assigns the list of `declare -p a=(1 2)` before the builtin has seen its options.
+fn forget_lists(shell: &Interpreter, call: Call, state: &mut State) {
+    for argument in &call.simple.arguments {
+        if let Argument::Assignment(Assignment { name, value: Assigned::Array(_), .. }) = argument {
+            shell.forget_named(name, call.span, state);
+        }
     }
 }
 
@@ -162,8 +175,32 @@ fn declare_all(
     }
     for argument in &call.simple.arguments {
         if let Argument::Assignment(assignment) = argument {
-            declared.push((assignment.name.as_str(), Some(shell.expand_assignment(assignment, state)?.0)));
+            let mut expanded = shell.expand_assignment(assignment, state)?;
+            // Which comes last in `export v=1 "v=2"` is not kept.
+            let is_repeated = declared
+                .iter()
+                .take(words.len())
+                .any(|(name, value)| *name == assignment.name && value.is_some());
+            if is_repeated
+                || matches!(&assignment.value, Assigned::Scalar(word) if shell.splits_at_braces(word, state))
+            {
+                expanded.value = Value::Scalar(shell.unknown(assignment.span, Cause::Expression));
+            }
+            declared.push((assignment.name.as_str(), Some(expanded)));
         }
+    }
+    // zsh makes the variables after an invalid name, but gives them no value.
+    let is_invalid = |word: &str| word.is_exact() && !is_name(split_subscript(word).0);
+    if declaration.is_doubtful || state.options.is_zsh() && declared.iter().any(|(word, _)| is_invalid(word))
+    {
+        shell.may_err(state);
+        for (name, _) in declared.iter().map(|(word, _)| split_subscript(word)) {
+            if declaration.is_local && is_name(name) {
+                state.hide(name, true);
+            }
+            shell.forget_named(name, call.span, state);
+        }
+        return Ok(());
     }
     for (word, value) in declared.into_iter().filter(|(word, _)| word.is_exact()) {
         let (name, subscript) = split_subscript(word);
@@ -171,7 +208,10 @@ fn declare_all(
             subscript.is_some() || value.as_ref().is_some_and(|value| value.subscript.is_some());
         let is_irregular = has_subscript || value.as_ref().is_some_and(|value| value.append);
         if is_irregular && state.options.is_zsh()
-            || has_subscript && matches!(call.name(), "export" | "readonly")
+            || has_subscript
+                && (matches!(call.name(), "export" | "readonly")
+                    || declaration.added.has(Attributes::REFERENCE)
+                    || declaration.is_global)
         {
             shell.may_err(state);
             shell.forget_named(name, call.span, state);
@@ -203,18 +243,39 @@ fn declare_one(
         shell.may_err(state);
         return Ok(());
     }
-    // A local of bash's starts with the value that was put in front of its function.
-    let is_given = !is_zsh && state.is_temporary(name);
-    if is_given && !is_local {
-        state.may_outlast_command(name);
+    let is_bad_reference = added.has(Attributes::REFERENCE)
+        && matches!(&value, Some(Expanded { value: Value::Scalar(text), .. }) if !is_name(split_subscript(text).0) || text == name);
+    if is_bad_reference {
+        shell.may_err(state);
     }
+    // A local of bash's starts with the value that was put in front of its function.
+    let is_given = !is_zsh && shell.analysis.decide(state.is_temporary(name));
+    let mut still_exported = None;
     if is_local && state.hide(name, true) && !is_given {
         let exported = if outer.has(Attributes::EXPORTED) && !is_zsh {
             Attributes::EXPORTED
         } else {
             Attributes::default()
         };
+        // Until the local has a value, programs get the one that it hides.
+        still_exported = state.exported.setting(name).cloned().filter(|_| !is_zsh && value.is_none());
         state.put(name, Variable { attributes: exported, ..Variable::holding(Held::Unset) });
+        if is_zsh && outer.has(Attributes::EXPORTED) {
+            state.exported.unset(name);
+        }
+        if name == "OPTIND" {
+            state.variables.remove(GETOPTS_POSITION);
+        }
+    }
+    if is_given && (!is_local || added.has(Attributes::READONLY.with(Attributes::EXPORTED))) {
+        state.may_outlast_command(name);
+    }
+    // Which of the two `declare +n r=x` assigns to depends on the value.
+    if removed.has(Attributes::REFERENCE) && outer.has(Attributes::REFERENCE) && value.is_some() {
+        shell.may_err(state);
+        shell.forget_named(name, span, state);
+        state.hold(name, Held::text(&shell.unknown(span, Cause::Expression)));
+        return Ok(());
     }
     let is_reference = added.with(removed).has(Attributes::REFERENCE);
     let name = if is_reference { name.into() } else { shell.referent(name, state) };
@@ -248,16 +309,16 @@ fn declare_one(
             shell.may_err(state);
         }
         Some(value) => {
-            if is_reference
-                && matches!(&value.value, Value::Scalar(text) if !is_name(split_subscript(text).0) || **text == *name)
-            {
-                shell.may_err(state);
+            if is_bad_reference {
+                // After `local -n v=v`, assignments reach the caller's `v`.
+                state.with_global(&name, |state| shell.forget_named(&name, span, state));
             }
             shell.assign(value, state)?;
         }
         None => {}
     }
     state.add_attributes(&name, added);
+    still_exported.into_iter().for_each(|setting| state.exported.put(&name, setting));
     Ok(())
 }
 
@@ -310,6 +371,7 @@ fn export_function(shell: &Interpreter, name: &str, state: &mut State) {
 pub(super) fn unset(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
     let (parsed, is_zsh) = (Syntax::FLAGS.up_to_operand().parse(call.arguments()), state.options.is_zsh());
     if is_zsh && parsed.has("m", "") {
+        shell.forget_all(call.span, &mut state);
         return super::change_language(shell, call, state);
     }
     if parsed.has_letter_outside(if is_zsh { "fv" } else { "fvn" })

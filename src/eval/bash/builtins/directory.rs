@@ -46,7 +46,15 @@ pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow 
     else {
         return Flow::new(state, Status::Failure);
     };
-    let is_physical = parsed.has("P", "") || state.pick_option(shell.analysis, Opt::Physical);
+    let last_choice = call
+        .arguments()
+        .iter()
+        .take_while(|word| word.starts_with('-'))
+        .flat_map(|word| word.chars())
+        .filter(|c| "LP".contains(*c))
+        .last();
+    let is_physical = parsed.has("P", "") && (is_zsh || last_choice == Some('P'))
+        || state.pick_option(shell.analysis, Opt::Physical);
     let found = searched(shell, &target, call.span, &mut state);
     // bash says where it went, if that was not spelled out.
     let is_announced = !is_zsh && (parsed.operands == ["-"] || found != *target && !target.is_empty());
@@ -80,7 +88,10 @@ fn searched(shell: &Interpreter, target: &str, span: Span, state: &mut State) ->
 }
 
 pub(super) fn pwd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    if !call.arguments().is_empty() && call.arguments() != ["-L"]
+    if call.arguments().iter().any(|word| word != "-L" && word != "-P") {
+        return shell.unfollowed_output(call, state);
+    }
+    if call.arguments().last().is_some_and(|word| word == "-P")
         || state.pick_option(shell.analysis, Opt::Physical)
     {
         return shell.program(call, state);
@@ -145,7 +156,7 @@ pub(super) fn pushd(shell: &mut Interpreter, call: Call, mut state: State) -> Fl
             if !path.starts_with(['+', '-'])
                 || state.options.is_zsh() && path.contains(char::is_alphabetic) =>
         {
-            Some(path.as_str().into())
+            Some(searched(shell, path, call.span, &mut state).into())
         }
         [word] if word.is_exact() && word.contains('/') => {
             Some(word.as_str().into()).filter(|_| word.starts_with('+') || call.arguments().len() > 1)

@@ -25,6 +25,7 @@ pub(super) fn leave_loop(shell: &mut Interpreter, call: Call, state: State) -> F
     let Some(levels) = levels.filter(|&levels: &usize| levels > 0 && loops > 0) else {
         // By the shell and the mistake, it does nothing, leaves some loops, or ends the script.
         shell.may_err(&state);
+        shell.may_die(&state);
         for kind in (1..=loops).flat_map(|depth| [JumpKind::Break(depth), JumpKind::Continue(depth)]) {
             shell.jump(kind, State { status: Status::Either, ..state.clone() }, Status::Either);
         }
@@ -83,7 +84,7 @@ pub(super) fn bypass_functions(shell: &mut Interpreter, call: Call, mut state: S
     let analysis = shell.analysis;
     match parsed.rest {
         _ if parsed.has_letter_outside("p") => Flow::new(state, Status::Failure),
-        [] => Flow::new(state, Status::Success),
+        [] => Flow::new(state, if call.arguments().is_empty() { Status::Success } else { Status::Either }),
         // To zsh, `command cd` names a program.
         argv if call.name() == "command" && state.options.is_zsh() => {
             shell.program(Call { argv, ..call }, state)
@@ -101,6 +102,9 @@ pub(super) fn bypass_functions(shell: &mut Interpreter, call: Call, mut state: S
 
 pub(super) fn exec(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
     let parsed = Syntax::new("a", &[]).up_to_operand().parse(call.arguments());
+    if parsed.has_letter_outside("acl") {
+        shell.may_err(&state);
+    }
     if parsed.rest.is_empty() {
         return Flow::new(state, Status::Success);
     }
@@ -134,7 +138,7 @@ pub(super) fn source(shell: &mut Interpreter, call: Call, mut state: State) -> F
         Ok(code) => code,
         Err(_) => {
             let exit = process.opaque(path, arguments);
-            return shell.finish(state, exit);
+            return shell.finish(state, exit).map(|state| after_source(shell, state));
         }
     };
     let own_name = if state.options.is_zsh() { "0" } else { "BASH_SOURCE" };
@@ -149,7 +153,11 @@ pub(super) fn source(shell: &mut Interpreter, call: Call, mut state: State) -> F
         // bash keeps the arguments that the file itself has set.
         let kept = (!state.options.is_zsh() && sets_arguments).then(|| state.clone());
         saved.iter().for_each(|(name, saved)| state.restore(name, saved));
-        let state = shell.may_run_trap("RETURN", kept.into_iter().fold(state, Join::join));
-        shell.may_run_trap(if state.options.is_zsh() { "RETURN" } else { FUNCTION_EXIT }, state)
+        after_source(shell, kept.into_iter().fold(state, Join::join))
     })
+}
+
+fn after_source(shell: &mut Interpreter, state: State) -> State {
+    let state = shell.may_run_trap("RETURN", state);
+    shell.may_run_trap(if state.options.is_zsh() { "RETURN" } else { FUNCTION_EXIT }, state)
 }

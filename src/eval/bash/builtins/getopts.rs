@@ -2,13 +2,10 @@
 
 use super::Call;
 use crate::effect::{Cause, Status};
-use crate::eval::bash::state::State;
+use crate::eval::bash::state::{GETOPTS_POSITION, State};
 use crate::eval::bash::variable::Held;
 use crate::eval::bash::{Flow, Interpreter};
 use crate::world::mark::Marked;
-
-/// How far into a word such as `-abc` the last call got, after the `OPTIND` that it left.
-const POSITION: &str = "(getopts)";
 
 struct Found {
     /// `None` once the options have ended.
@@ -24,7 +21,7 @@ pub(super) fn getopts(shell: &mut Interpreter, call: Call, mut state: State) -> 
     shell.analysis.spend(arguments.items.len() / 4);
     let words: Vec<&str> = arguments.items.values().map(|item| &**item).collect();
     let index = shell.lookup_text("OPTIND", call.span, &mut state).unwrap_or_else(|| "1".into());
-    let offset = match state.pick(shell.analysis, POSITION) {
+    let offset = match state.pick(shell.analysis, GETOPTS_POSITION) {
         Held::Text(position) if position.is_exact() => Some(
             position.strip_prefix(&format!("{index} ")).and_then(|offset| offset.parse().ok()).unwrap_or(1),
         ),
@@ -46,7 +43,9 @@ pub(super) fn getopts(shell: &mut Interpreter, call: Call, mut state: State) -> 
     };
     let Some(found) = found.filter(is_followed) else {
         let unknown = shell.unknown(call.span, Cause::Output("getopts".into()));
-        [name, "OPTARG", POSITION].into_iter().for_each(|name| state.hold(name, Held::text(&unknown)));
+        [name, "OPTARG", GETOPTS_POSITION]
+            .into_iter()
+            .for_each(|name| state.hold(name, Held::text(&unknown)));
         state.hold("OPTIND", Held::text(&shell.show_number(None, call.span)));
         return Flow::new(state, Status::Either);
     };
@@ -54,7 +53,7 @@ pub(super) fn getopts(shell: &mut Interpreter, call: Call, mut state: State) -> 
         return Flow::new(state, Status::Failure);
     }
     state.hold("OPTIND", Held::text(&found.index.to_string()));
-    state.hold(POSITION, Held::text(&format!("{} {}", found.index, found.offset)));
+    state.hold(GETOPTS_POSITION, Held::text(&format!("{} {}", found.index, found.offset)));
     state.hold("OPTARG", found.argument.as_deref().map_or(Held::Unset, Held::text));
     match shell.set_text(name, found.letter.unwrap_or('?').to_string(), call.span, &mut state) {
         Ok(()) => Flow::new(state, found.letter.is_some().into()),

@@ -54,6 +54,10 @@ pub(super) fn printf(shell: &mut Interpreter, call: Call, state: State) -> Flow 
         Some((format, _)) if operands.is_none() && !is_zsh && format.starts_with('-') && format != "-" => {
             Flow::new(state, Status::Failure)
         }
+        // It assigns the count so far to a variable.
+        Some((format, _)) if format.replace("%%", "").contains("%n") => {
+            zsh::builtins::unfollowed(shell, call, state)
+        }
         Some(_) if variable.is_none() && !is_zsh => shell.program(call, state),
         Some((format, values)) => {
             let formatted = printf::format(state.options.dialect(), format, values, shell.analysis);
@@ -76,7 +80,10 @@ pub(in crate::eval::bash) fn print(shell: &mut Interpreter, call: Call, mut stat
     let words =
         [parsed.rest.strip_prefix(&["-".to_owned()]).filter(|_| !is_ended).unwrap_or(parsed.rest), numbers]
             .concat();
-    if !parsed.has_only("flnNruv", &[]) || parsed.has("f", "") && parsed.has("r", "") {
+    if !parsed.has_only("flnNruv", &[])
+        || parsed.has("f", "") && parsed.has("r", "")
+        || parsed.has("u", "") && parsed.has("v", "")
+    {
         if parsed.has("P", "") {
             // A prompt may hold commands.
             let code = words.iter().filter(|word| word.contains("$(") || word.contains('`'));

@@ -21,6 +21,7 @@ struct Record {
     delimiter: Option<char>,
     max_chars: usize,
     is_raw: bool,
+    keeps_nul: bool,
     /// What a backslash before it drops, so that the record goes on.
     continuation: char,
 }
@@ -52,7 +53,11 @@ pub(super) fn read(shell: &mut Interpreter, call: Call, mut state: State) -> Flo
         state.input = None;
         return zsh::builtins::unfollowed(shell, call, state);
     };
+    if parsed.has("aA", "") && parsed.operands.len() > usize::from(is_zsh) {
+        shell.may_err(&state);
+    }
     let record = Record {
+        keeps_nul: is_zsh,
         delimiter: (!parsed.has("N", "")).then(|| delimiter(&parsed)),
         max_chars,
         is_raw: parsed.has("r", ""),
@@ -75,9 +80,7 @@ pub(super) fn read(shell: &mut Interpreter, call: Call, mut state: State) -> Flo
     let array = parsed
         .value("a", "")
         .or_else(|| parsed.has("A", "").then(|| names.first().copied().unwrap_or("reply")));
-    if array.is_some() && names.len() > usize::from(is_zsh) {
-        shell.may_err(&state);
-    }
+
     let assigned = if let Some(name) = array {
         let fields =
             unknown.map_or_else(|| fields(&chars, usize::MAX, &separators, is_zsh), |unknown| vec![unknown]);
@@ -165,7 +168,7 @@ fn take(text: &str, record: Record) -> (Vec<Char>, Option<usize>) {
                 chars.next().filter(|escaped| *escaped != record.continuation).map(|escaped| (escaped, true)),
             ),
             c if c == record.delimiter => break,
-            Some('\0') => {}
+            Some('\0') if !record.keeps_nul => {}
             Some(c) => taken.push((c, false)),
         }
     }

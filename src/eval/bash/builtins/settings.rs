@@ -35,7 +35,7 @@ pub(super) fn set(shell: &mut Interpreter, call: Call, mut state: State) -> Flow
             break;
         }
         rest.next();
-        if first == "--" || first == "-" {
+        if first == "--" || first == "-" || is_zsh && first == "+" {
             if first == "--" || is_zsh || rest.len() > 0 {
                 state.set_arguments(call.positional(rest.as_slice()));
             }

@@ -103,12 +103,14 @@ impl Interpreter<'_> {
         fields.in_doubt |= is_wider || !matches.iter().all(is_certain);
         let is_any_certain = !is_wider && matches.iter().any(is_certain);
         matches.dedup_by(|a, b| a.text == b.text);
+        let are_optional: Vec<bool> = matches.iter().map(|found| is_wider || !is_certain(found)).collect();
         let is_disturbed = process.changes.files.disturbed;
         // With no match at all, `ls *.o` is a bare `ls` under `nullglob`, and otherwise gets the pattern itself.
         let may_find_none = if matches.is_empty() { null && is_disturbed } else { !is_any_certain };
         let finds_none = may_find_none && self.analysis.either();
         if !finds_none && !matches.is_empty() {
-            for found in matches {
+            for (found, is_optional) in matches.into_iter().zip(are_optional) {
+                fields.optional.extend(is_optional.then_some(fields.texts.len()));
                 fields.texts.push(self.modified(found.text, &qualifiers.modifiers, span, state));
             }
         } else if !finds_none && (null || fail) && is_disturbed {

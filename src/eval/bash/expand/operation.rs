@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Tildes;
-use super::parameter::Subject;
+use super::parameter::{Subject, is_open};
 use super::split::{self, Piece, Quoting};
 use crate::effect::Cause;
 use crate::eval::bash::state::State;
@@ -11,7 +11,7 @@ use crate::eval::bash::variable::{Array, Key};
 use crate::eval::bash::{Abort, Interpreter};
 use crate::programs::escapes;
 use crate::syntax::Span;
-use crate::syntax::bash::ast::{Case, End, Occurrence, Operation, Word};
+use crate::syntax::bash::ast::{Case, End, Occurrence, Operation, PartKind, Word};
 use crate::world::mark::Marked;
 use crate::world::pattern::Pattern;
 
@@ -49,8 +49,14 @@ impl Interpreter<'_> {
                 let pattern = self.exact_pattern(pattern, false, state)?;
                 Box::new(move |text, fuel| trim(text, pattern.as_ref()?, *end, *longest, fuel))
             }
-            Operation::Replace { which, pattern, replacement } => {
-                let pattern = self.exact_pattern(pattern, true, state)?;
+            Operation::Replace { which, pattern: word, replacement } => {
+                let pattern = self
+                    .pattern(word, true, state)?
+                    .filter(|pattern| {
+                        pattern.text.unknown().is_none()
+                            && (state.options.is_zsh() || !is_misread(&pattern.text, word))
+                    })
+                    .map(|pattern| pattern.compiled());
                 let (replacement, is_zsh) = (self.replacement(replacement, state)?, state.options.is_zsh());
                 Box::new(move |text, fuel| {
                     let pattern = pattern.as_ref()?;
@@ -69,7 +75,9 @@ impl Interpreter<'_> {
             Operation::Case { to, all, pattern } => {
                 let only = (!pattern.parts.is_empty())
                     .then(|| self.exact_pattern(pattern, false, state))
-                    .transpose()?;
+                    .transpose()?
+                    // An empty one matches all or nothing, by how it was quoted.
+                    .map(|only| only.filter(|only| only.literal().as_deref() != Some("")));
                 Box::new(move |text, _| {
                     Some(recase(
                         text,
@@ -95,15 +103,15 @@ impl Interpreter<'_> {
         Ok(self.change_each(subject, span, &change))
     }
 
-    /// Once the script has chosen a locale, what counts as one character beyond ASCII is not known.
     pub(super) fn in_known_locale(&self, subject: Subject, span: Span, state: &State) -> Subject {
-        let has_chosen = || ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().any(|name| state.has_touched(name));
-        match subject {
-            Subject::One(Some(text)) if !text.is_ascii() && text.is_exact() && has_chosen() => {
-                Subject::One(Some(self.unknown(span, Cause::Expression).into()))
+        let is_known = match &subject {
+            Subject::One(text) => text.as_deref().is_none_or(|text| has_known_characters(text, state)),
+            Subject::Many { array, .. } => {
+                !has_chosen_locale(state)
+                    || array.items.values().all(|item| has_known_characters(item, state))
             }
-            subject => subject,
-        }
+        };
+        if is_known { subject } else { Subject::One(Some(self.unknown(span, Cause::Expression).into())) }
     }
 
     pub(super) fn change_each(&self, subject: Subject, span: Span, change: &Change) -> Subject {
@@ -150,6 +158,10 @@ impl Interpreter<'_> {
                 Piece::Text(text, quoting) if quoting != Quoting::Quoted && !state.options.is_zsh() => {
                     text.split('&').map(|run| Piece::Text(run.into(), quoting)).collect()
                 }
+                // bash 5.2 puts a stray byte in the place of an empty item.
+                Piece::Break => {
+                    vec![Piece::Text(self.unknown(word.span, Cause::Expression), Quoting::Quoted)]
+                }
                 other => vec![other],
             };
             for (index, part) in parts.into_iter().enumerate() {
@@ -179,7 +191,7 @@ impl Interpreter<'_> {
             Key::Index(index) => index.to_string(),
             Key::Name(name) => name.to_string(),
         };
-        let keys = if array.is_partial {
+        let keys = if array.is_partial || is_open(&array) {
             Array::of([self.unknown(span, Cause::TooMany)])
         } else {
             // Each stays under its key, so that the list is as unordered as the array.
@@ -251,6 +263,25 @@ impl Interpreter<'_> {
         }
         Ok(Subject::Many { array, is_joined })
     }
+}
+
+fn has_chosen_locale(state: &State) -> bool {
+    ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().any(|name| state.has_touched(name))
+}
+
+/// Once the script has chosen a locale, what counts as one character beyond ASCII is not known.
+pub(in crate::eval::bash) fn has_known_characters(text: &str, state: &State) -> bool {
+    text.is_ascii() || !text.is_exact() || !has_chosen_locale(state)
+}
+
+/// Does bash read the pattern of a replacement in a way of its own? It finds no match for `[^]]`, and takes a `#` or a
+/// `%` at the start of a variable for an anchor.
+fn is_misread(pattern: &str, word: &Word) -> bool {
+    let starts_with_variable =
+        matches!(word.parts.first().map(|part| &part.kind), Some(PartKind::Parameter(_)));
+    pattern.contains("[^]")
+        || pattern.contains("[!]")
+        || starts_with_variable && pattern.starts_with(['#', '%'])
 }
 
 /// How many to skip and how many to take. Negative numbers count from the end.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::fields::{self, MAX_COMBINED};
 use super::split::{Piece, Quoting};
 use super::{Expansion, Tildes};
 use crate::effect::{Cause, Status};
@@ -9,7 +10,7 @@ use crate::eval::bash::assign::{Expanded, Value, is_name, split_subscript};
 use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::variable::{Array, Attributes, Held, Key};
-use crate::eval::bash::{Abort, Interpreter, JumpKind};
+use crate::eval::bash::{Abort, Interpreter};
 use crate::programs::coreutils::condition;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Fallback, Index, Operation, Parameter, Word};
@@ -40,7 +41,13 @@ impl Interpreter<'_> {
                     }
                     subject = self.assign_default(parameter, word, span, state)?;
                 } else if *kind == Fallback::Alternative {
-                    subject = Subject::One(None);
+                    subject = match subject {
+                        // `"${a[@]+"${a[@]}"}"` makes no word of an empty array.
+                        Subject::Many { array, is_joined } if array.is_partial || array.items.is_empty() => {
+                            Subject::Many { array: Array::default(), is_joined }
+                        }
+                        _ => Subject::One(None),
+                    };
                 }
             }
             operation => {
@@ -54,21 +61,23 @@ impl Interpreter<'_> {
             Subject::One(text) => into.push(text.as_deref().unwrap_or_default(), quoting),
             Subject::Many { array, is_joined: true } if quoting == Quoting::Quoted || into.is_joined => {
                 let separator = self.separators(span, state).first();
-                let text = self.joined(&array, &separator, span, into);
+                // In a heredoc, bash 5 joins with a blank whatever `IFS` says.
+                let is_blank = into.is_heredoc && separator != " " && self.analysis.either();
+                let text = self.joined(&array, if is_blank { " " } else { &separator }, span, into);
                 into.push(text, quoting);
             }
-            Subject::Many { array, .. } if into.is_joined && array.is_unordered() => {
+            Subject::Many { array, .. } if into.is_joined && (array.is_unordered() || array.is_partial) => {
                 let text = self.joined(&array, " ", span, into);
                 into.push(text, quoting);
             }
             Subject::Many { array, .. } => {
-                // Under `IFS=:`, an unquoted `$@` keeps its empty items.
-                let separator = (quoting == Quoting::Result
-                    && !into.is_joined
-                    && array.items.values().any(|item| item.is_empty()))
-                .then(|| self.separators(span, state).first());
+                // An unquoted `$@` is joined and split again, so under `IFS=:` it keeps its empty items.
+                let is_split_again =
+                    quoting == Quoting::Result && !into.is_joined && state.has_touched("IFS");
+                let separator = is_split_again.then(|| self.separators(span, state).first());
+                let is_certain = !array.is_partial && !array.is_unordered();
                 let between = separator
-                    .filter(|text| !text.trim().is_empty())
+                    .filter(|text| !text.is_empty() && text.is_exact() && is_certain)
                     .map_or(Piece::Break, |text| Piece::Text(text, quoting));
                 for (index, item) in self.items_in_some_order(&array, into).into_iter().enumerate() {
                     into.pieces.extend((index > 0).then(|| between.clone()));
@@ -96,21 +105,24 @@ impl Interpreter<'_> {
             && text.unknown().is_some_and(|id| matches!(self.analysis.cause(id), Cause::Variable(_)))
     }
 
-    /// Only a parent can tell: `bash -uc 'echo $NOPE' || rm file`. Going on covers all else that the shell does.
-    fn may_die(&mut self, state: &State) {
-        if self.frame.is_child {
-            self.jump(JumpKind::Exit, State { traps: imbl::OrdMap::new(), ..state.clone() }, Status::Failure);
-        }
-    }
-
+    /// Of an array that may hold fewer items, each combination is tried.
     pub(super) fn joined(&self, array: &Array, separator: &str, span: Span, into: &mut Expansion) -> String {
-        if array.is_unordered() {
+        let left_out = match array.items.len() {
+            _ if array.is_unordered() => None,
+            _ if !array.is_partial => return self.items_in_some_order(array, into).join(separator),
+            count @ ..=MAX_COMBINED => self.analysis.choose(1 << count),
+            _ => None,
+        };
+        let Some(left_out) = left_out else {
             return self
                 .analysis
                 .unknown_from(&self.site(span), Cause::Expression, array.items.values())
                 .text();
-        }
-        self.items_in_some_order(array, into).join(separator)
+        };
+        fields::without(&self.items_in_some_order(array, into), left_out)
+            .copied()
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 
     /// If they are run as code, an item with a `;` in it cuts off those after it, so both orders are tried.
@@ -125,6 +137,10 @@ impl Interpreter<'_> {
                 && self.analysis.either()
             {
                 items.reverse();
+            }
+            // Without its one item, `dir/"${a[@]}"` is `dir/`.
+            if items.len() == 1 && self.analysis.either() {
+                items.clear();
             }
         }
         items
@@ -142,11 +158,25 @@ impl Interpreter<'_> {
         let direct = match &parameter.index {
             None => self.named(&parameter.name, span, state),
             Some(Index::Each | Index::Joined) => {
-                Subject::Many { array: self.lookup(&parameter.name, span, state).into_array(), is_joined }
+                match self.lookup(&parameter.name, span, state) {
+                    // A slice of what is no array cuts its text.
+                    Held::Text(text) if matches!(parameter.operation, Some(Operation::Slice { .. })) => {
+                        Subject::One(Some(text))
+                    }
+                    held => Subject::Many { array: held.into_array(), is_joined },
+                }
             }
             Some(Index::One(subscript)) => {
                 let key = self.subscript(&parameter.name, subscript, state)?;
-                Subject::One(self.element(&self.lookup(&parameter.name, span, state).into_array(), key, span))
+                let array = self.lookup(&parameter.name, span, state).into_array();
+                // An index before the start gives nothing, but is an error to `${#a[-9]}` and to `set -e`.
+                if key.clone().is_some_and(|key| array.absolute(key).is_none()) {
+                    match parameter.operation {
+                        Some(Operation::Length) => self.may_err(state),
+                        _ => self.may_die(state),
+                    }
+                }
+                Subject::One(self.element(&array, key, span))
             }
         };
         Ok(match direct {
@@ -187,13 +217,8 @@ impl Interpreter<'_> {
         }
     }
 
-    /// An unknown at the end may have been split into any number of items.
     pub(super) fn count(&self, array: &Array, span: Span) -> String {
-        let is_open = array
-            .items
-            .get_max()
-            .is_some_and(|(_, last)| last.unknown().is_some() && last.chars().count() == 1);
-        self.show_number((!array.is_partial && !is_open).then_some(array.items.len() as i64), span)
+        self.show_number((!array.is_partial && !is_open(array)).then_some(array.items.len() as i64), span)
     }
 
     /// Is the fallback's word used? In doubt it picks.
@@ -211,7 +236,15 @@ impl Interpreter<'_> {
             Subject::One(text) => text.as_deref().map_or(Status::Failure, has_value),
             Subject::Many { .. } if state.options.is_zsh() && !colon => Status::Success,
             Subject::Many { array, .. } if array.is_partial => Status::Either,
-            Subject::Many { array, .. } if array.items.len() > 1 => Status::Success,
+            // To zsh, one empty item is a value.
+            Subject::Many { array, .. } if state.options.is_zsh() && !is_open(array) => {
+                (!array.items.is_empty()).into()
+            }
+            // With an empty `IFS`, empty items may join to nothing.
+            Subject::Many { array, is_joined } if array.items.len() > 1 => {
+                let may_be_empty = colon && *is_joined && array.items.values().all(|item| item.is_empty());
+                if may_be_empty { Status::Either } else { Status::Success }
+            }
             Subject::Many { array, .. } => {
                 array.items.values().next().map_or(Status::Failure, |only| has_value(only))
             }
@@ -237,7 +270,12 @@ impl Interpreter<'_> {
     ) -> Result<Subject, Abort> {
         let subscript = match &parameter.index {
             Some(Index::One(subscript)) => Some(self.text(subscript, state)?),
-            Some(_) => return Err(Abort::Line),
+            // It is an error, unless the array is associative: then `@` is a key.
+            Some(_) => {
+                self.may_err(state);
+                self.forget_named(&parameter.name, span, state);
+                return Ok(Subject::One(Some(self.unknown(span, Cause::Expression).into())));
+            }
             None => None,
         };
         let name = match parameter.indirect {
@@ -266,10 +304,18 @@ impl Interpreter<'_> {
             }
             _ => {
                 let bare = if quoting == Quoting::Words { Quoting::Bare } else { quoting };
-                self.word_into(word, Tildes::AtStart, bare, state, into)
+                let outer = std::mem::replace(&mut into.is_in_fallback, true);
+                let expanded = self.word_into(word, Tildes::AtStart, bare, state, into);
+                into.is_in_fallback = outer;
+                expanded
             }
         }
     }
+}
+
+/// An unknown at the end may have been split into any number of items.
+pub(super) fn is_open(array: &Array) -> bool {
+    array.items.get_max().is_some_and(|(_, last)| last.unknown().is_some() && last.chars().count() == 1)
 }
 
 pub(super) fn is_parameter(text: &str) -> bool {

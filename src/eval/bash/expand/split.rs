@@ -23,7 +23,7 @@ pub enum Piece {
     /// Between the items of `$@` or `${a[@]}`.
     Break,
     /// zsh's `${^a}`: the rest of the word goes with each item.
-    Each(Vec<String>, Quoting),
+    Each(Vec<Piece>),
 }
 
 impl Piece {
@@ -31,7 +31,15 @@ impl Piece {
         match self {
             Self::Text(text, _) => text.len(),
             Self::Break => 0,
-            Self::Each(items, _) => items.iter().map(String::len).sum(),
+            Self::Each(items) => items.iter().map(Self::len).sum(),
+        }
+    }
+
+    pub fn keep_whole(&mut self) {
+        match self {
+            Self::Text(_, quoting @ Quoting::Result) => *quoting = Quoting::Bare,
+            Self::Break => *self = Self::Text(" ".to_owned(), Quoting::Bare),
+            _ => {}
         }
     }
 }
@@ -129,7 +137,10 @@ pub fn joined(pieces: Vec<Piece>) -> Field {
     let run = |piece| match piece {
         Piece::Text(text, quoting) => (text, matches!(quoting, Quoting::Quoted | Quoting::Words)),
         Piece::Break => (" ".to_owned(), true),
-        Piece::Each(items, _) => (items.join(" "), true),
+        Piece::Each(items) => {
+            let texts: Vec<String> = items.into_iter().map(|item| joined(vec![item]).into_text()).collect();
+            (texts.join(" "), true)
+        }
     };
     Field(pieces.into_iter().map(run).collect())
 }
@@ -146,11 +157,10 @@ pub fn distributed(pieces: Vec<Piece>, analysis: &Analysis) -> Option<Vec<Vec<Pi
             words.iter_mut().for_each(|word| word.push(piece.clone()));
             Some(words)
         }
-        Piece::Each(items, quoting) => {
+        Piece::Each(items) => {
             analysis.spend(words.len().saturating_mul(items.len()).saturating_mul(1 + size)).then(|| {
-                let longer = |word: &Vec<Piece>, item: &String| {
-                    [word.as_slice(), &[Piece::Text(item.clone(), quoting)]].concat()
-                };
+                let longer =
+                    |word: &Vec<Piece>, item: &Piece| [word.as_slice(), std::slice::from_ref(item)].concat();
                 words.iter().flat_map(|word| items.iter().map(move |item| longer(word, item))).collect()
             })
         }
@@ -166,7 +176,13 @@ pub fn fields(pieces: Vec<Piece>, separators: &Separators) -> Vec<Field> {
                 splitter.after_blanks = false;
             }
             Piece::Text(text, quoting @ (Quoting::Result | Quoting::Words)) => {
-                splitter.split(&text, separators, quoting == Quoting::Words)
+                splitter.split(&text, separators, quoting == Quoting::Words);
+                // In zsh, `a:` is two fields under `IFS=:`.
+                if quoting == Quoting::Words
+                    && text.ends_with(|c| separators.has(c) && !separators.has_blank(c))
+                {
+                    splitter.add(String::new(), true);
+                }
             }
             Piece::Text(text, quoting) => splitter.add(text, quoting == Quoting::Quoted),
         }

@@ -2,7 +2,7 @@
 
 use super::Expansion;
 use super::split::Quoting;
-use crate::effect::{Cause, Extent, Stream};
+use crate::effect::{Cause, Extent, Status, Stream};
 use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::{Abort, Flow, Interpreter, Output};
@@ -28,7 +28,7 @@ impl Interpreter<'_> {
         if let Some(file) = only_reads(list) {
             let path = self.text(file, state)?;
             into.push(self.process(state, span).contents(&path).text.trim_end_matches('\n'), quoting);
-            into.status = Some(crate::effect::Status::Either);
+            self.substitution = Some(Status::Either);
             return Ok(());
         }
         let analysis = self.analysis;
@@ -55,14 +55,12 @@ impl Interpreter<'_> {
             .capture_choosing(state.clone(), Output::captured_if(true), run, pair_output_with_status)
             .ok_or(Abort::Command)?;
         *state = State { status: exit.status, ..after };
-        into.status = Some(exit.status);
+        self.substitution = Some(exit.status);
         let text = self.pick_output(&exit.output, span, into);
-        // bash drops a NUL. zsh keeps it, and splits words at it.
-        let text = match quoting {
-            _ if !state.options.is_zsh() => text.replace('\0', ""),
-            Quoting::Words if !into.is_joined && !state.has_touched("IFS") => text.replace('\0', "\n"),
-            _ => text,
-        };
+        // bash drops a NUL.
+        let text = if state.options.is_zsh() { text } else { text.replace('\0', "") };
+        let globs = quoting == Quoting::Words && state.pick_option(analysis, Opt::GlobSubst);
+        let quoting = if globs { Quoting::Result } else { quoting };
         into.push(text.trim_end_matches('\n'), quoting);
         Ok(())
     }
@@ -125,12 +123,15 @@ impl Interpreter<'_> {
     }
 
     /// `>( )`. What it will be fed is not followed.
-    pub(super) fn input_file(&mut self, list: &List, state: &mut State) -> &'static str {
+    pub(super) fn input_file(&mut self, list: &List, span: Span, state: &mut State) -> &'static str {
         let reader = State { input: None, ..state.clone() };
-        if let Some((after, _)) =
-            self.capture(reader, Output::default(), |shell, state| shell.list(list, state))
-        {
+        let output =
+            Output { is_idle: self.output.is_idle, ..Output::captured_if(self.output.sink.is_some()) };
+        if let Some((after, exit)) = self.capture(reader, output, |shell, state| shell.list(list, state)) {
             state.changes = after.changes;
+            if !exit.output.text.is_empty() {
+                self.print_unknown(span, state);
+            }
         }
         "/dev/fd/63"
     }

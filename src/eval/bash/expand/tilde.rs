@@ -4,6 +4,7 @@ use super::split::Quoting;
 use super::{Expansion, Tildes};
 use crate::effect::{Cause, Status};
 use crate::eval::bash::Interpreter;
+use crate::eval::bash::assign::is_name;
 use crate::eval::bash::state::State;
 use crate::syntax::Span;
 use crate::world::view::Follow;
@@ -26,13 +27,11 @@ impl Interpreter<'_> {
         state: &mut State,
         into: &mut Expansion,
     ) {
-        // An argument that looks like an assignment, such as `of=~/x`, is treated like one.
-        let is_name =
-            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let assigned = text
-            .split_once('=')
-            .filter(|(name, _)| place.is_first && place.tildes == Tildes::AtStart && is_name(name))
-            .filter(|_| !state.options.is_zsh() && !into.is_joined);
+        let assigned = text.split_once('=').filter(|(name, _)| {
+            place.is_first
+                && place.tildes == Tildes::AsInArgument
+                && is_name(name.strip_suffix('+').unwrap_or(name))
+        });
         if let Some((name, _)) = assigned {
             into.push(format!("{name}="), bare);
         }

@@ -31,7 +31,10 @@ impl Interpreter<'_> {
                 continue;
             }
             for braced in self.braces(&field.into_word(word.span), state, fields)?.iter() {
-                for field in self.split_word(braced, state, fields)?.0 {
+                let (mut split, _) = self.split_word(braced, state, fields)?;
+                // `{,a}` is two words.
+                split.extend(split.is_empty().then(Field::default));
+                for field in split {
                     self.add_zsh_field(field, globs, word.span, state, fields)?;
                 }
             }

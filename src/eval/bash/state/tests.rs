@@ -124,10 +124,67 @@ impl Abstract for Flow<State> {
     }
 }
 
+/// A state inside `a=1 f`, which has called another function.
+#[derive(Clone)]
+struct InScopes(State);
+
+const SCOPES: [bool; 3] = [false, true, true];
+
+impl Join for InScopes {
+    fn join(self, other: Self) -> Self {
+        Self(self.0.join(other.0))
+    }
+}
+
+impl Abstract for InScopes {
+    fn step(&mut self, roll: u8) {
+        let (name, roll) = pick(&NAMES[..2], roll);
+        match roll % 8 {
+            0 | 1 => drop(self.0.hide(name, true)),
+            2 => drop(self.0.reveal(name)),
+            3 => self.0.may_outlast_command(name),
+            _ => {
+                let mut variable = self.0.variable(name);
+                variable.step(roll / 8 + roll % 8 * 16);
+                self.0.put(name, variable);
+            }
+        }
+    }
+
+    /// What a scope hides shows once it is left, and an assignment before that shows whether a variable was local.
+    fn covers(&self, other: &Self) -> bool {
+        let left = |Self(state): &Self, depth, assigned: &[&str]| {
+            let mut state = state.clone();
+            assigned.iter().for_each(|name| state.hold(name, Held::text("later")));
+            state.leave_scopes(depth);
+            state
+        };
+        (0..=SCOPES.len()).all(|depth| {
+            let (ours, theirs) = (left(self, depth, &NAMES), left(other, depth, &NAMES));
+            left(self, depth, &[]).covers(&left(other, depth, &[]))
+                && NAMES.into_iter().all(|name| ours.variable(name).covers(&theirs.variable(name)))
+        })
+    }
+}
+
+fn new_state() -> State {
+    with_process(|process| State::new(process, &Code::inline(Language::Bash, ""), Options::default()))
+}
+
+#[test]
+fn the_join_of_scopes_is_an_upper_bound() {
+    let mut state = new_state();
+    for is_function in SCOPES {
+        state.enter_scope(is_function);
+        state.hide(if is_function { "b" } else { "a" }, is_function);
+        state.hold("a", Held::text("1"));
+    }
+    check_upper_bound(&InScopes(state));
+}
+
 #[test]
 fn each_join_is_an_upper_bound() {
-    let state =
-        with_process(|process| State::new(process, &Code::inline(Language::Bash, ""), Options::default()));
+    let state = new_state();
     check_upper_bound(&Options::default());
     check_upper_bound(&state.variable("a"));
     check_upper_bound(&state.save("a"));

@@ -90,7 +90,13 @@ fn setopt(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
         if name.starts_with(['-', '+']) {
             state.options.set(Opt::Unmodelled, Status::Success);
         }
-        status = status.and(state.options.set_named(name, call.name() == "setopt"));
+        // A letter names an option only after a sign.
+        let is_long = name.len() > 1;
+        status = status.and(if is_long {
+            state.options.set_named(name, call.name() == "setopt")
+        } else {
+            Status::Failure
+        });
     }
     Flow::new(state, status)
 }

@@ -63,7 +63,8 @@ impl Interpreter<'_> {
             let skipped = (kind == JumpKind::Exit).then(|| state.clone());
             let Some(state) = clean_up(self, Some(state), status).join(skipped) else { continue };
             if kind == JumpKind::Error && may_recover {
-                flow.absorb(Flow::new(state.clone(), Status::Either));
+                let recovered = self.may_run_trap("ERR", State { status, ..state.clone() });
+                flow.absorb(Flow::new(recovered, Status::Either));
             }
             self.jump(kind, state, status);
         }

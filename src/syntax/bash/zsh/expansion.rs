@@ -21,6 +21,11 @@ pub fn follows_dollar(rest: &str) -> bool {
 /// Starts after the `$`.
 pub fn unbraced(input: &mut Input, quoting: Quoting) -> Parsed<PartKind> {
     let mut expansion = Expansion::default();
+    // `$#$name` starts with the length of `$$`, and `$#${name}` is something else again.
+    if input.rest().starts_with("#$") {
+        input.advance(1);
+        return Ok(PartKind::Invalid);
+    }
     // Even `$#-1` is the length of `$-`, and then a 1.
     prefixes(input, &mut expansion, |c| c.is_ascii_alphanumeric() || "_@*-?".contains(c));
     expansion.subject = name(input).map_or(Subject::Nothing, Subject::Name);
@@ -65,7 +70,7 @@ fn inside(input: &mut Input, quoting: Quoting) -> Parsed<Expansion> {
     if input.eat("(") {
         expansion.flags = flags(input)?;
     }
-    prefixes(input, &mut expansion, |c| c.is_ascii_alphanumeric() || "_@*$?-!#:".contains(c));
+    prefixes(input, &mut expansion, |c| c.is_ascii_alphanumeric() || "_@*$?-!#:=~^".contains(c));
     expansion.subject = match input.rest().as_bytes() {
         [b'$', b'{' | b'(', ..] | [b'"' | b'`', ..] => Subject::Nested(word::one_part(input, quoting)?),
         _ => name(input).map_or(Subject::Nothing, Subject::Name),
@@ -81,7 +86,9 @@ fn inside(input: &mut Input, quoting: Quoting) -> Parsed<Expansion> {
         || expansion.tests
             && (expansion.operation.is_some()
                 || expansion.subscripts.len() > 1
-                || !matches!(expansion.subject, Subject::Name(_)));
+                || !matches!(&expansion.subject, Subject::Name(name) if !name.starts_with(SPECIAL_NAMES)))
+        // `${##2}` trims `$#`.
+        || expansion.counts && expansion.operation.is_some() && matches!(&expansion.subject, Subject::Name(name) if name == "#");
     if is_irregular { mismatch() } else { Ok(expansion) }
 }
 
@@ -127,10 +134,7 @@ fn prefixes(input: &mut Input, expansion: &mut Expansion, starts_subject: fn(cha
             [b'=', ..] => &mut expansion.splits,
             [b'~', ..] => &mut expansion.globs,
             [b'^', ..] => &mut expansion.distributes,
-            [sign @ (b'#' | b'+'), ..]
-                if !expansion.counts
-                    && after.trim_start_matches(['=', '~', '^']).starts_with(starts_subject) =>
-            {
+            [sign @ (b'#' | b'+'), ..] if !expansion.counts && after.starts_with(starts_subject) => {
                 *if *sign == b'#' { &mut expansion.counts } else { &mut expansion.tests } = true;
                 input.advance(1);
                 continue;
@@ -149,9 +153,19 @@ fn name(input: &mut Input) -> Option<String> {
         [b'0'..=b'9', ..] => rest.bytes().take_while(u8::is_ascii_digit).count(),
         _ if rest.starts_with(SPECIAL_NAMES) => 1,
         // Any letter may be part of a name: `$dir에` reads the variable `dir에`.
-        _ => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()),
+        _ => rest.len() - after_name(rest).len(),
     };
-    (length > 0).then(|| input.take(length).to_owned())
+    (length > 0).then(|| lexer::joined(input.take(length)).into_owned())
+}
+
+fn after_name(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        match text.strip_prefix("\\\n") {
+            Some(continued) => text = continued,
+            None => return text,
+        }
+    }
 }
 
 /// `[subscript]`, if one is next and closes before any of `stops`.

@@ -43,17 +43,29 @@ pub fn joiner(expansion: &Expansion) -> Option<String> {
     separator(expansion, 'j', &[('F', "\n")])
 }
 
+/// What the result of an expansion is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Regrouped {
+    /// Nothing is split, as in an assignment.
+    OneWord,
+    /// A separator at either end leaves an empty item there, which parts the words of `x${=list}y`.
+    Words,
+    /// Another expansion.
+    Nested,
+}
+
 impl Interpreter<'_> {
-    /// Joins and splits. Nothing is split where the result has to be `one_word`.
+    /// Joins and splits.
     pub(super) fn regrouped(
         &mut self,
         expansion: &Expansion,
         subject: Subject,
-        one_word: bool,
+        result: Regrouped,
         span: Span,
         state: &mut State,
         into: &mut Pieces,
     ) -> Subject {
+        let (one_word, keeps_edges) = (result == Regrouped::OneWord, result == Regrouped::Words);
         let splitter = separator(expansion, 's', &[('f', "\n"), ('0', "\0")]);
         let splits = !one_word && (splitter.is_some() || expansion.splits == Some(true));
         let joiner = joiner(expansion);
@@ -73,7 +85,12 @@ impl Interpreter<'_> {
         let items: Vec<String> = match splitter.as_deref() {
             Some("") => text.chars().map(String::from).collect(),
             Some(splitter) => text.split(splitter).map(String::from).collect(),
-            None => self.separators(span, state).split(&text),
+            None => {
+                let separators = self.separators(span, state);
+                let first = text.starts_with(|c| separators.has_blank(c) && keeps_edges).then(String::new);
+                let last = text.ends_with(|c| separators.has(c) && keeps_edges).then(String::new);
+                first.into_iter().chain(separators.split(&text)).chain(last).collect()
+            }
         };
         match items.as_slice() {
             [] | [_] => Subject::One(Some(items.concat().into())),
@@ -83,6 +100,11 @@ impl Interpreter<'_> {
 
     /// Case, quoting, duplicates and order.
     pub(super) fn finished(&self, expansion: &Expansion, mut subject: Subject, span: Span) -> Subject {
+        // A flag that is not modelled also acts on the word of a fallback, and `q` makes `''` of no items.
+        let is_empty = matches!(&subject, Subject::Many { array, .. } if array.items.is_empty());
+        if !are_modelled(expansion) || is_empty && expansion.has('q') {
+            return self.unfollowed(span);
+        }
         let case = expansion.flags.iter().rfind(|flag| "ULC".contains(flag.letter)).map(|flag| flag.letter);
         let quotes = expansion.has('q') || expansion.has('Q');
         if case.is_some() || quotes {
@@ -108,6 +130,10 @@ impl Interpreter<'_> {
         let mut seen = HashSet::new();
         let mut items: Vec<&Rc<str>> =
             array.items.values().filter(|item| seen.insert(*item) || !expansion.has('u')).collect();
+        // Even in quotes, zsh may drop it.
+        if matches!(items.as_slice(), [only] if only.is_empty()) {
+            return self.unfollowed(span);
+        }
         let is_sorted = sorts && !expansion.has('a');
         // The order of anything else depends on the locale.
         let is_plain = |item: &&Rc<str>| {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::flags;
+use super::flags::{self, Regrouped};
 use super::subscript::has_unknown;
 use crate::effect::{Cause, Status};
 use crate::eval::bash::assign::{Expanded, Value, is_name};
@@ -65,10 +65,17 @@ impl Interpreter<'_> {
         };
         // Splitting at blanks is left to the word, where `x${=list}` may have a blank to split at after the `x`.
         let is_split_later = splits && is_plain;
-        let subject = if is_split_later {
-            subject
-        } else {
-            self.regrouped(expansion, subject, into.is_joined, span, state, into)
+        let result = if into.is_joined { Regrouped::OneWord } else { Regrouped::Words };
+        let subject = match subject {
+            _ if is_split_later => subject,
+            // In `v=${u:-$a}`, the empty items are dropped before the rest are joined.
+            Subject::Many { array, is_joined }
+                if into.is_joined && into.is_in_fallback && !is_quoted && expansion.flags.is_empty() =>
+            {
+                let array = filtered(&array, |item| !item.is_empty());
+                self.regrouped(expansion, Subject::Many { array, is_joined }, result, span, state, into)
+            }
+            _ => self.regrouped(expansion, subject, result, span, state, into),
         };
         let quoting = match (splits && !distributes, globs) {
             (true, true) => Quoting::Result,
@@ -76,10 +83,16 @@ impl Interpreter<'_> {
             (false, true) => Quoting::Bare,
             (false, false) => Quoting::Quoted,
         };
-        // An empty item is dropped, unless it is quoted and was not split off.
+        // An empty item is dropped, unless it is quoted and was not split off in the middle.
         let keeps_empty =
             is_quoted && (expansion.has('@') || !"sf0".chars().any(|letter| expansion.has(letter)));
         match self.finished(expansion, subject, span) {
+            // Whether `x${^a[0]}` leaves a word depends on what the subscript missed.
+            Subject::One(text)
+                if distributes && is_selected(expansion) && text.as_deref().is_none_or(str::is_empty) =>
+            {
+                into.push(self.unknown(span, Cause::Expression), Quoting::Quoted);
+            }
             Subject::One(text) => {
                 let text = text.unwrap_or_default();
                 if is_quoted || !text.is_empty() {
@@ -87,13 +100,20 @@ impl Interpreter<'_> {
                 }
             }
             Subject::Many { array, .. } if distributes => {
-                let items = self.items_in_some_order(&array, into).into_iter().map(String::from).collect();
-                into.pieces.push(Piece::Each(items, quoting));
+                let piece = |item: &str| {
+                    Piece::Text(
+                        item.into(),
+                        if item.is_empty() && !is_quoted { Quoting::Bare } else { quoting },
+                    )
+                };
+                let items = self.items_in_some_order(&array, into).into_iter().map(piece).collect();
+                into.pieces.push(Piece::Each(items));
             }
             Subject::Many { array, .. } => {
                 for (index, item) in self.items_in_some_order(&array, into).into_iter().enumerate() {
                     into.pieces.extend((index > 0).then_some(Piece::Break));
-                    if keeps_empty || !item.is_empty() {
+                    let is_edge = index == 0 || index + 1 == array.items.len();
+                    if keeps_empty || is_quoted && is_edge || !item.is_empty() {
                         into.push(item, quoting);
                     }
                 }
@@ -102,7 +122,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn unfollowed(&self, span: Span) -> Subject {
+    pub(super) fn unfollowed(&self, span: Span) -> Subject {
         Subject::One(Some(self.unknown(span, Cause::Expression).into()))
     }
 
@@ -116,7 +136,14 @@ impl Interpreter<'_> {
             zsh::Subject::Name(name) => {
                 (self.named(if name == "ARGC" { "#" } else { name }, span, state), is_table(name, state))
             }
-            zsh::Subject::Nested(word) => (self.inner(word, is_quoted, state, into)?, false),
+            zsh::Subject::Nested(word) => match self.inner(word, is_quoted, state, into) {
+                // zsh loses sight of some errors in here, as in `${${name,,}:2}`.
+                Err(Abort::Line) => {
+                    self.may_err(state);
+                    (self.unfollowed(span), false)
+                }
+                subject => (subject?, false),
+            },
         };
         if !flags::are_modelled(expansion) {
             let code = if expansion.has('e') { text_of(&subject) } else { String::new() };
@@ -124,13 +151,17 @@ impl Interpreter<'_> {
             self.may_have_erred = true;
         }
         let wants_keys = expansion.has('k');
-        if wants_keys
-            && !expansion
-                .subscripts
-                .iter()
-                .all(|word| matches!(word.as_literal().as_deref(), Some("@" | "*")))
+        let is_whole = |word: &Word| matches!(word.as_literal().as_deref(), Some("@" | "*"));
+        // `k` and `v` change what a subscript gives, and a slice disregards all subscripts but the first.
+        if (wants_keys || expansion.has('v')) && !expansion.subscripts.iter().all(is_whole)
+            || is_slice(expansion) && expansion.subscripts.len() > 1
         {
             subject = self.unfollowed(span);
+        }
+        if expansion.operation.is_some() && !is_fallback(expansion)
+            || "ULC".chars().any(|letter| expansion.has(letter))
+        {
+            subject = self.in_known_locale(subject, span, state);
         }
         if wants_keys && in_table {
             subject = if expansion.has('v') { self.pairs(subject, span) } else { self.keys(subject, span) };
@@ -200,7 +231,7 @@ impl Interpreter<'_> {
                 let mut value = |shell: &mut Self| {
                     let subject = shell.selected(place, state, into)?;
                     let subject = shell.operated(place, subject, state, into)?;
-                    let subject = shell.regrouped(expansion, subject, false, *span, state, into);
+                    let subject = shell.regrouped(expansion, subject, Regrouped::Nested, *span, state, into);
                     Ok(shell.finished(expansion, subject, *span))
                 };
                 let mut subject = analysis.deeper(|| value(self)).unwrap_or(Err(Abort::Command))?;
@@ -218,6 +249,9 @@ impl Interpreter<'_> {
         Ok(match subject {
             // It may be any number of items.
             Subject::Many { array, .. } if has_unknown(&array) => self.unfollowed(word.span),
+            _ if !is_quoted && state.options.get(Opt::ShWordSplit).may_succeed() => {
+                self.unfollowed(word.span)
+            }
             Subject::Many { array, .. } => Subject::Many { array, is_joined: true },
             Subject::One(text) => Subject::One(text.or_else(|| Some(Rc::default()))),
         })
@@ -237,7 +271,7 @@ impl Interpreter<'_> {
             self.word_into(word, Tildes::AtStart, Quoting::Bare, state, &mut inner)?;
         }
         into.in_doubt |= inner.in_doubt;
-        into.status = inner.status.or(into.status);
+
         let fields = self.split(inner.pieces, word.span, state);
         if inner.is_unordered
             || fields.iter().any(|field| field.has_unquoted(&['*', '?', '[', '(', '{', '<', '^', '#', '~']))
@@ -265,10 +299,7 @@ impl Interpreter<'_> {
         into: &mut Pieces,
     ) -> Result<Subject, Abort> {
         let Place { expansion, is_quoted, span } = place;
-        if !matches!(
-            expansion.operation,
-            Some(Operation::Assign(_) | Operation::AsInBash(ast::Operation::Fallback { .. }))
-        ) {
+        if !is_fallback(expansion) {
             self.require_set(&subject, state)?;
         }
         let subject = match &expansion.operation {
@@ -343,15 +374,9 @@ impl Interpreter<'_> {
                 })
             }
             Some(Operation::Modifiers(modifiers)) => match subject {
-                Subject::One(None)
-                    if modifiers.contains(&zsh::Modifier::Other)
-                        || modifiers.contains(&zsh::Modifier::Letter('P', 0)) =>
-                {
-                    self.unfollowed(span)
-                }
-                Subject::One(None) => subject,
-                Subject::One(Some(text)) => {
-                    Subject::One(Some(self.modified(text.to_string(), modifiers, span, state).into()))
+                Subject::One(text) => {
+                    let text = text.as_deref().unwrap_or_default().to_owned();
+                    Subject::One(Some(self.modified(text, modifiers, span, state).into()))
                 }
                 Subject::Many { array, is_joined } => {
                     let modify = |(key, item): (&Key, &Rc<str>)| {
@@ -369,6 +394,12 @@ impl Interpreter<'_> {
         };
         if !expansion.counts {
             return Ok(subject);
+        }
+        // `${#a[0]}` is 1 for an empty array.
+        if is_selected(expansion)
+            && matches!(&subject, Subject::One(text) if text.as_deref().is_none_or(str::is_empty))
+        {
+            return Ok(Subject::One(Some(self.show_number(None, span).into())));
         }
         Ok(Subject::One(Some(self.length(&self.in_known_locale(subject, span, state), span).into())))
     }
@@ -399,7 +430,10 @@ impl Interpreter<'_> {
         let text = self.text(word, state)?;
         match &expansion.subject {
             zsh::Subject::Name(name)
-                if is_name(name) && expansion.flags.is_empty() && expansion.subscripts.is_empty() =>
+                if is_name(name)
+                    && name != "argv"
+                    && expansion.flags.is_empty()
+                    && expansion.subscripts.is_empty() =>
             {
                 self.assign(
                     Expanded { name, subscript: None, append: false, value: Value::Scalar(text), span },
@@ -426,6 +460,18 @@ impl Interpreter<'_> {
             }
         }
     }
+}
+
+/// Is the value picked by a subscript, or made by another expansion?
+fn is_selected(expansion: &Expansion) -> bool {
+    !expansion.subscripts.is_empty() || matches!(expansion.subject, zsh::Subject::Nested(_))
+}
+
+fn is_fallback(expansion: &Expansion) -> bool {
+    matches!(
+        expansion.operation,
+        Some(Operation::Assign(_) | Operation::AsInBash(ast::Operation::Fallback { .. }))
+    )
 }
 
 fn is_slice(expansion: &Expansion) -> bool {

@@ -22,6 +22,18 @@ pub fn range(count: usize, first: i64, last: i64) -> Range<usize> {
     start..clamped(position(last)).max(start)
 }
 
+/// A range that starts outside the array has one empty item, unless it ends before it starts.
+fn items_between(array: &Array, first: i64, last: i64) -> Array {
+    let count = array.items.len() as i64;
+    let start = if first < 0 { count.saturating_add(first) } else { (first - 1).max(0) };
+    let end = if last < 0 { count.saturating_add(last + 1) } else { last };
+    if start < end && !(0..count).contains(&start) {
+        return Array::of([""]);
+    }
+    let range = if start < 0 { 0..0 } else { range(array.items.len(), first, last) };
+    Array::of(array.items.values().take(range.end).skip(range.start))
+}
+
 impl Interpreter<'_> {
     /// `is_table` is for an associative array.
     pub(super) fn subscripted(
@@ -94,6 +106,7 @@ impl Interpreter<'_> {
     ) -> Result<Option<Subject>, Abort> {
         let (ends, is_range) = self.subscript_ends(text, span, state)?;
         Ok(match (subject, ends) {
+            (_, Some((0, _))) if !is_range => Some(Subject::One(None)),
             (Subject::One(Some(whole)), Some((first, last)))
                 if whole.is_exact() && self.analysis.spend_on_text(8 * whole.len()) =>
             {
@@ -106,7 +119,6 @@ impl Interpreter<'_> {
             (Subject::Many { mut array, is_joined }, ends) => {
                 array.is_partial |= array.is_unordered();
                 Some(match ends {
-                    Some((0, _)) if !is_range => Subject::One(None),
                     _ if !is_range => {
                         let key =
                             ends.map(|(index, _)| Key::Index(if index > 0 { index - 1 } else { index }));
@@ -117,15 +129,14 @@ impl Interpreter<'_> {
                             && !has_unknown(&array)
                             && self.analysis.spend(array.items.len()) =>
                     {
-                        // One that starts before the array does has no items.
-                        let is_before = first < -(array.items.len() as i64);
-                        let range = if is_before { 0..0 } else { range(array.items.len(), first, last) };
-                        Subject::Many {
-                            array: Array::of(array.items.values().take(range.end).skip(range.start)),
-                            is_joined,
-                        }
+                        Subject::Many { array: items_between(&array, first, last), is_joined }
                     }
-                    _ => Subject::Many { array: Array { is_partial: true, ..array }, is_joined },
+                    _ => {
+                        if ends.is_some_and(|(first, _)| first < 0) {
+                            array.push(Rc::default());
+                        }
+                        Subject::Many { array: Array { is_partial: true, ..array }, is_joined }
+                    }
                 })
             }
         })
