@@ -260,6 +260,14 @@ impl Interpreter<'_> {
         }
     }
 
+    /// For an error in a `case` or a `[[ ]]`, at which zsh stops, but maybe with a status of 0.
+    fn abort_test(&mut self, state: State, abort: Abort) -> Flow {
+        if state.options.is_zsh() {
+            self.jump(JumpKind::Error, state.clone(), Status::Success);
+        }
+        self.abort(state, abort)
+    }
+
     /// Notes an error that may fail this command or end its line. Evaluation goes on as if there were none.
     fn may_err(&mut self, state: &State) {
         let is_noted = std::mem::replace(&mut self.may_have_erred, true)

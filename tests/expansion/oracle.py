@@ -70,7 +70,10 @@ def targets(arguments: list[bytes]) -> set[str]:
         # `rm` refuses `.` and `..`.
         elif word not in (b"", b"-rf", b"--") and os.path.basename(word.rstrip(b"/")) not in (b".", b".."):
             folder, name = os.path.split(os.path.join(directory, word))
-            text = os.path.normpath(os.path.join(os.path.realpath(folder), name)).decode(errors="surrogateescape")
+            # In `rm -rf link link/a`, the link is gone by the time of its second word.
+            is_cut_off = os.path.islink(folder) and os.fsdecode(folder) in paths
+            folder = folder if is_cut_off else os.path.realpath(folder)
+            text = os.path.normpath(os.path.join(folder, name)).decode(errors="surrogateescape")
             paths.add(re.sub("[\udc80-\udcff]", lambda byte: f"\\x{ord(byte[0]) & 0xFF:02X}", text))
     return paths
 

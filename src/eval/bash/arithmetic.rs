@@ -180,7 +180,11 @@ impl Interpreter<'_> {
                 let skipped = state.clone();
                 let outcome = self.compute(right, span, state);
                 *state = state.clone().join(skipped);
-                outcome.and(Ok(None))
+                match outcome {
+                    Err(Abort::Line) => self.may_err(state),
+                    outcome => drop(outcome?),
+                }
+                Ok(None)
             }
             _ => {
                 let right = self.compute(right, span, state)?;

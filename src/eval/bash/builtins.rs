@@ -7,6 +7,7 @@ mod getopts;
 mod output;
 mod read;
 mod settings;
+mod unset;
 
 pub(super) use output::{echo, print};
 pub(super) use settings::change_language;
@@ -85,7 +86,7 @@ pub(super) fn find(name: &str, dialect: Dialect) -> Option<Builtin> {
         "shift" => settings::shift,
         "shopt" => settings::shopt,
         "trap" => super::trap::trap,
-        "unset" => declare::unset,
+        "unset" => unset::unset,
         _ => return None,
     })
 }

@@ -31,7 +31,7 @@ impl Interpreter<'_> {
                     shell.may_err(&state);
                     Flow::new(state, Status::Either)
                 }
-                Err(abort) => shell.abort(state, abort),
+                Err(abort) => shell.abort_test(state, abort),
             }),
         }
         };
@@ -43,8 +43,8 @@ impl Interpreter<'_> {
             TestKind::Word(word) => condition::is_filled(&self.text(word, state)?),
             TestKind::Unary { operator, operand } => {
                 let operand = self.text(operand, state)?;
-                // With several operands, as in `[[ -n a -o b ]]`, only a module of zsh's could know it.
-                if operator.ends_with('…') {
+                // With several operands, as in `[[ -n a -o b ]]`, only a module of zsh's could know it. Its `-t` does arithmetic.
+                if operator.ends_with('…') || operator == "-t" && operand.parse::<u32>().is_err() {
                     self.may_err(state);
                 }
                 condition::unary(&self.process(state, test.span), operator, &operand)

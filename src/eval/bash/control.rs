@@ -343,13 +343,7 @@ impl Interpreter<'_> {
     fn case(&mut self, subject: &Word, arms: &[CaseArm], mut state: State) -> Flow {
         let subject = match self.text(subject, &mut state) {
             Ok(subject) => subject,
-            Err(abort) => {
-                // zsh stops at this error, but with a status of 0.
-                if state.options.is_zsh() {
-                    self.jump(JumpKind::Error, state.clone(), Status::Success);
-                }
-                return self.abort(state, abort);
-            }
+            Err(abort) => return self.abort_test(state, abort),
         };
         let mut flow = Flow::NONE;
         let (mut unmatched, mut falling) = (Some(state), None);
@@ -382,7 +376,7 @@ impl Interpreter<'_> {
             }
             match self.matches(subject, pattern, &mut state) {
                 Ok(status) => matched = matched.or(status),
-                Err(abort) => return self.abort(state, abort),
+                Err(abort) => return self.abort_test(state, abort),
             }
         }
         Flow::new(state, matched)

@@ -47,6 +47,16 @@ impl Expansion {
     fn push(&mut self, text: impl Into<String>, quoting: Quoting) {
         self.pieces.push(Piece::Text(text.into(), quoting));
     }
+
+    /// zsh expands a `~` after the parameters, so also that of `v=$empty~` and `v=$ends_in_a_colon~`.
+    fn starts_afresh(&self, tildes: Tildes) -> bool {
+        let is_nothing =
+            |piece: &&Piece| matches!(piece, Piece::Text(text, Quoting::Words) if text.is_empty());
+        match self.pieces.iter().rfind(|piece| !is_nothing(piece)) {
+            Some(Piece::Text(text, _)) => tildes == Tildes::AsInAssignment && text.ends_with(':'),
+            last => last.is_none() && self.is_joined,
+        }
+    }
 }
 
 /// A pattern, as the matcher reads it.
@@ -295,9 +305,7 @@ impl Interpreter<'_> {
         for (index, part) in word.parts.iter().enumerate() {
             match &part.kind {
                 PartKind::Bare(text) if text.contains('~') => {
-                    // zsh expands the `~` of `v=$empty~`.
-                    let is_first =
-                        index == 0 || state.options.is_zsh() && into.is_joined && into.pieces.is_empty();
+                    let is_first = index == 0 || state.options.is_zsh() && into.starts_afresh(tildes);
                     let place = tilde::Place { tildes, is_first, is_last: index + 1 == word.parts.len() };
                     self.expand_tildes(text, place, bare, part.span, state, into);
                 }
@@ -322,14 +330,21 @@ impl Interpreter<'_> {
             if results == Quoting::Result && state.options.is_zsh() { Quoting::Words } else { results };
         match &part.kind {
             PartKind::Bare(text) | PartKind::Quoted(text) => into.push(text, Quoting::Quoted),
-            PartKind::AnsiC(text) if state.options.is_zsh() => {
-                let decoded = escapes::in_zsh(text, Escapes::Print).filter(|(_, is_cut)| !is_cut);
+            PartKind::AnsiC(text) => {
+                let decoded = match state.options.is_zsh() {
+                    true => escapes::in_zsh(text, Escapes::Print)
+                        .filter(|(_, is_cut)| !is_cut)
+                        .map(|(text, _)| text),
+                    false => Some(escapes::ansi_c(text)),
+                };
+                // What `\u00e9` gives depends on the locale.
+                let decoded = decoded
+                    .filter(|decoded| !text.contains(['u', 'U']) || has_known_characters(decoded, state));
                 into.push(
-                    decoded.map_or_else(|| self.unknown(part.span, Cause::Expression), |(text, _)| text),
+                    decoded.unwrap_or_else(|| self.unknown(part.span, Cause::Expression)),
                     Quoting::Quoted,
                 );
             }
-            PartKind::AnsiC(text) => into.push(escapes::ansi_c(text), Quoting::Quoted),
             PartKind::DoubleQuoted(parts) if parts.is_empty() => into.push("", Quoting::Quoted),
             PartKind::DoubleQuoted(parts) => {
                 return parts.iter().try_for_each(|part| self.part(part, Quoting::Quoted, state, into));

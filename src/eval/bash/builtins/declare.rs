@@ -1,4 +1,4 @@
-//! Builtins that set and unset variables.
+//! `declare` and its kin, and `let`.
 
 use super::{Call, function_variable};
 use crate::effect::{Cause, OneOf, Status};
@@ -7,7 +7,7 @@ use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::{Definition, GETOPTS_POSITION, State};
 use crate::eval::bash::variable::{Array, Attributes, Held, Key, Variable};
 use crate::eval::bash::{Abort, Flow, Interpreter, zsh};
-use crate::programs::options::Syntax;
+
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Argument, Assigned, Assignment};
 use crate::world::mark::Marked;
@@ -113,16 +113,18 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         _ => matches!(name, "export" | "readonly"),
     };
     let is_local = shell.frame.in_function && !has('-', "g") && !stays_global;
+    let is_odd_to_zsh = match name {
+        "export" => has('+', allowed) || has('-', "Agx"),
+        "readonly" => has('+', allowed) || has('-', "r"),
+        _ => has('-', "i") && (has('-', "aA") || has('+', "i")),
+    };
     let declaration = Declaration {
         added,
         removed,
         is_local,
         is_global: has('-', "g") && !is_zsh,
         is_array: has('-', "aA"),
-        is_doubtful: has('+', "aA")
-            || is_zsh
-                && (has('-', "aA") && has('-', "i")
-                    || name == "export" && (has('+', allowed) || has('-', "Agx"))),
+        is_doubtful: has('+', "aA") || is_zsh && is_odd_to_zsh,
         span: call.span,
     };
     // zsh lists a variable that is declared again, as `local x` in a loop does.
@@ -366,97 +368,6 @@ fn export_function(shell: &Interpreter, name: &str, state: &mut State) {
     {
         state.exported.set(&function_variable(name), body.span.slice(&source.text));
     }
-}
-
-pub(super) fn unset(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let (parsed, is_zsh) = (Syntax::FLAGS.up_to_operand().parse(call.arguments()), state.options.is_zsh());
-    if is_zsh && parsed.has("m", "") {
-        shell.forget_all(call.span, &mut state);
-        return super::change_language(shell, call, state);
-    }
-    if parsed.has_letter_outside(if is_zsh { "fv" } else { "fvn" })
-        || parsed.has("f", "") && parsed.has("v", "")
-        || is_zsh && parsed.operands.is_empty()
-    {
-        return Flow::new(state, Status::Failure);
-    }
-    for word in &parsed.operands {
-        let is_variable =
-            is_zsh || !matches!(state.variable(word).held.only(), Some(Held::Inherited | Held::Unset));
-        if parsed.has("f", "") || !parsed.has("v", "") && !is_variable {
-            shell.may_have_erred |= state.functions.remove(*word).is_none() && is_zsh;
-        }
-        if !parsed.has("f", "")
-            && let Err(abort) = unset_variable(shell, word, parsed.has("n", ""), call.span, &mut state)
-        {
-            return shell.abort(state, abort);
-        }
-    }
-    Flow::new(state, Status::Success)
-}
-
-fn unset_variable(
-    shell: &mut Interpreter,
-    word: &str,
-    keeps_referent: bool,
-    span: Span,
-    state: &mut State,
-) -> Result<(), Abort> {
-    let target = if keeps_referent { word.into() } else { shell.referent(word, state) };
-    let (name, subscript) = split_subscript(&target);
-    let name = if keeps_referent { name.into() } else { shell.referent(name, state) };
-    let (attributes, is_zsh) = (state.variable(&name).attributes, state.options.is_zsh());
-    if attributes.has(Attributes::READONLY) || !is_name(&name) && name.is_exact() {
-        shell.may_err(state);
-        return Ok(());
-    }
-    let is_table = attributes.has(Attributes::ASSOCIATIVE);
-    match subscript {
-        None if keeps_referent && !attributes.has(Attributes::REFERENCE) => {}
-        None if !is_zsh && state.reveal(&name) => {}
-        None => {
-            state.exported.unset(&name);
-            state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes: Attributes::default() });
-        }
-        // zsh leaves an empty item in its place.
-        Some(subscript) if is_zsh && !is_table => {
-            let is_there = |array: &Array| {
-                subscript.parse().is_ok_and(|index: usize| (1..=array.items.len()).contains(&index))
-            };
-            if matches!(state.pick(shell.analysis, &name), Held::Array(array) if is_there(&array)) {
-                return shell.set_text(word, String::new(), span, state);
-            }
-            shell.forget_named(&name, span, state);
-            shell.may_err(state);
-        }
-        Some("@" | "*") if !is_table => {
-            shell.may_have_erred = true;
-            if matches!(state.pick(shell.analysis, &name), Held::Array(_)) {
-                state.hold(&name, Held::Array(Array::default()));
-            }
-        }
-        Some(subscript) => {
-            let subscript =
-                if is_zsh { subscript.to_owned() } else { shell.written_subscript(subscript, span, state) };
-            let held = state.pick(shell.analysis, &name);
-            shell.may_have_erred |= !matches!(held, Held::Array(_));
-            if matches!(held, Held::Inherited | Held::Unset) {
-                return Ok(());
-            }
-            let mut array = held.into_array();
-            match shell
-                .key(&subscript, attributes, span, state)?
-                .filter(|_| !array.is_partial)
-                .map(|key| array.absolute(key))
-            {
-                Some(Some(key)) => drop(array.items.remove(&key)),
-                Some(None) => shell.may_have_erred = true,
-                None => array.is_partial = true,
-            }
-            state.hold(&name, Held::Array(array));
-        }
-    }
-    Ok(())
 }
 
 /// `let`.

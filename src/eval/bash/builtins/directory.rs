@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Call;
-use crate::effect::{Cause, Exit, OneOf, Status, Stream};
+use crate::effect::{Cause, Exit, Join, OneOf, Status, Stream};
 use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::{DIRECTORY_STACK, Directory, State};
 use crate::eval::bash::variable::{Array, Held};
@@ -58,14 +58,18 @@ pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow 
     let found = searched(shell, &target, call.span, &mut state);
     // bash says where it went, if that was not spelled out.
     let is_announced = !is_zsh && (parsed.operands == ["-"] || found != *target && !target.is_empty());
-    change(shell, &found, is_physical, call.span, state).and_then(|mut state| match is_announced {
-        true => {
-            let line = Stream::line(&shell.logical_path(".", call.span, &mut state));
-            shell.finish(state, Exit::printing(line))
-        }
-        false if parsed.has("q", "") => Flow::new(state, Status::Success),
-        false => shell.after_zsh_changes_directory(call.span, state),
-    })
+    // zsh's `-s` refuses a path with a link in it.
+    let refused = Flow { succeeded: None, failed: parsed.has("s", "").then(|| state.clone()) };
+    change(shell, &found, is_physical, call.span, state).join(refused).and_then(
+        |mut state| match is_announced {
+            true => {
+                let line = Stream::line(&shell.logical_path(".", call.span, &mut state));
+                shell.finish(state, Exit::printing(line))
+            }
+            false if parsed.has("q", "") => Flow::new(state, Status::Success),
+            false => shell.after_zsh_changes_directory(call.span, state),
+        },
+    )
 }
 
 /// Follows a `CDPATH` that the command has set.

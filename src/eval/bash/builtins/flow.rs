@@ -4,7 +4,7 @@ use super::Call;
 use crate::effect::{Cause, Join, Status};
 use crate::eval::bash::state::{ARGUMENTS, FUNCTION_EXIT, State};
 use crate::eval::bash::variable::Held;
-use crate::eval::bash::{Flow, Interpreter, JumpKind};
+use crate::eval::bash::{Flow, Interpreter, JumpKind, either_way};
 use crate::eval::unfinished;
 use crate::machine::Variables;
 use crate::machine::code::{Code, Language};
@@ -102,10 +102,12 @@ pub(super) fn bypass_functions(shell: &mut Interpreter, call: Call, mut state: S
 
 pub(super) fn exec(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
     let parsed = Syntax::new("a", &[]).up_to_operand().parse(call.arguments());
-    if parsed.has_letter_outside("acl") {
+    let has_only_options = !call.arguments().is_empty()
+        && (parsed.rest.is_empty() || state.options.is_zsh() && parsed.rest == ["-"]);
+    if parsed.has_letter_outside("acl") || has_only_options {
         shell.may_err(&state);
     }
-    if parsed.rest.is_empty() {
+    if call.arguments().is_empty() || has_only_options {
         return Flow::new(state, Status::Success);
     }
     if parsed.has("c", "") {
@@ -122,7 +124,9 @@ pub(super) fn exec(shell: &mut Interpreter, call: Call, mut state: State) -> Flo
 
 pub(super) fn eval(shell: &mut Interpreter, call: Call, state: State) -> Flow {
     let words = call.arguments().strip_prefix(&["--".to_owned()]).unwrap_or(call.arguments());
-    shell.evaluate(Code::inline(Language::Bash, words.join(" ")), call.span, state)
+    let flow = shell.evaluate(Code::inline(Language::Bash, words.join(" ")), call.span, state);
+    // A part that is not known may be a syntax error.
+    if words.iter().any(|word| word.unknown().is_some()) { either_way(flow) } else { flow }
 }
 
 pub(super) fn source(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {

@@ -169,8 +169,11 @@ impl Interpreter<'_> {
             Some(Index::One(subscript)) => {
                 let key = self.subscript(&parameter.name, subscript, state)?;
                 let array = self.lookup(&parameter.name, span, state).into_array();
-                // An index before the start gives nothing, but is an error to `${#a[-9]}` and to `set -e`.
-                if key.clone().is_some_and(|key| array.absolute(key).is_none()) {
+                // An index before the start, or an empty key, gives nothing, but is an error to `${#a[-9]}` and to `set -e`.
+                if key
+                    .clone()
+                    .is_some_and(|key| array.absolute(key).is_none_or(|key| key == Key::Name("".into())))
+                {
                     match parameter.operation {
                         Some(Operation::Length) => self.may_err(state),
                         _ => self.may_die(state),

@@ -2,6 +2,7 @@
 
 mod flags;
 mod modifiers;
+mod operation;
 mod parameter;
 pub mod pattern;
 pub mod qualifiers;

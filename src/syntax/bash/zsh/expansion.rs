@@ -81,7 +81,10 @@ fn inside(input: &mut Input, quoting: Quoting) -> Parsed<Expansion> {
     if !input.rest().is_empty() {
         expansion.operation = Some(operation(input, quoting)?);
     }
-    let has_word = matches!(expansion.operation, Some(Operation::AsInBash(ast::Operation::Fallback { .. })));
+    let has_word = matches!(
+        expansion.operation,
+        Some(Operation::AsInBash(ast::Operation::Fallback { kind: Fallback::Default, colon: true, .. }))
+    );
     let is_irregular = expansion.subject == Subject::Nothing && !has_word
         || expansion.tests
             && (expansion.operation.is_some()

@@ -28,6 +28,7 @@ impl Interpreter<'_> {
     fn modify(&self, text: &str, modifier: &Modifier, span: Span, state: &mut State) -> Option<String> {
         let growth = if let Modifier::Substitute { all: true, new, .. } = modifier { new.len() } else { 1 };
         self.analysis.spend_on_text(64 + text.len().saturating_mul(growth)).then_some(())?;
+        (!text.contains('\0')).then_some(())?;
         let trimmed = text.trim_end_matches('/');
         let (folder, name) = trimmed.rsplit_once('/').unwrap_or(("", trimmed));
         let extension = text.rsplit_once('.').filter(|(_, extension)| !extension.contains('/'));
@@ -50,7 +51,9 @@ impl Interpreter<'_> {
                 let process = self.process(state, span);
                 process.real_path(&process.absolute(text))
             }
-            Modifier::Letter('P', _) if !text.is_empty() => self.process(state, span).real_path(text),
+            Modifier::Letter('P', _) if !text.is_empty() && !text.ends_with('/') => {
+                self.process(state, span).real_path(text)
+            }
             Modifier::Letter('q' | 'Q', _) if needs_no_quotes(text) => text.to_owned(),
             Modifier::Substitute { all, old, new } if !text.has_hole() => {
                 text.replacen(old, new, if *all { usize::MAX } else { 1 })

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use super::flags::{self, Regrouped};
 use super::subscript::has_unknown;
-use crate::effect::{Cause, Status};
-use crate::eval::bash::assign::{Expanded, Value, is_name};
-use crate::eval::bash::expand::operation::{Change, trim};
+use crate::effect::Cause;
 use crate::eval::bash::expand::parameter::{Subject, is_parameter};
 use crate::eval::bash::expand::split::{Field, Piece, Quoting};
 use crate::eval::bash::expand::{Expansion as Pieces, Tildes};
@@ -15,16 +13,16 @@ use crate::eval::bash::state::State;
 use crate::eval::bash::variable::{Array, Attributes, Key};
 use crate::eval::bash::{Abort, Interpreter};
 use crate::syntax::Span;
-use crate::syntax::bash::ast::{self, End, Fallback, Part, PartKind, Word};
+use crate::syntax::bash::ast::{self, Fallback, Part, PartKind, Word};
 use crate::syntax::bash::zsh::ast::{self as zsh, Expansion, Operation};
 use crate::world::mark::Marked;
 
 /// One `${ }` and where it stands.
 #[derive(Clone, Copy)]
-struct Place<'e> {
-    expansion: &'e Expansion,
-    is_quoted: bool,
-    span: Span,
+pub(super) struct Place<'e> {
+    pub expansion: &'e Expansion,
+    pub is_quoted: bool,
+    pub span: Span,
 }
 
 impl Interpreter<'_> {
@@ -88,9 +86,7 @@ impl Interpreter<'_> {
             is_quoted && (expansion.has('@') || !"sf0".chars().any(|letter| expansion.has(letter)));
         match self.finished(expansion, subject, span) {
             // Whether `x${^a[0]}` leaves a word depends on what the subscript missed.
-            Subject::One(text)
-                if distributes && is_selected(expansion) && text.as_deref().is_none_or(str::is_empty) =>
-            {
+            subject if distributes && is_selected(expansion) && is_empty(&subject) => {
                 into.push(self.unknown(span, Cause::Expression), Quoting::Quoted);
             }
             Subject::One(text) => {
@@ -166,12 +162,21 @@ impl Interpreter<'_> {
         if wants_keys && in_table {
             subject = if expansion.has('v') { self.pairs(subject, span) } else { self.keys(subject, span) };
         }
+        let is_item = matches!(subject, Subject::Many { .. } | Subject::One(None))
+            && expansion.subscripts.len() == 1
+            && matches!(&expansion.subject, zsh::Subject::Name(name) if name != "@")
+            && expansion.flags.is_empty();
         for word in &expansion.subscripts {
             subject = self.subscripted(subject, std::mem::take(&mut in_table), word, state)?;
         }
+        // Where any other subscript misses, what is left may be unset, empty or an empty array.
+        let has_missed = !expansion.subscripts.is_empty() && !is_item && is_empty(&subject);
+        if has_missed && (depends_on_being_set(expansion) || !expansion.flags.is_empty()) {
+            subject = self.unfollowed(span);
+        }
         if expansion.has('P') {
             let name = text_of(&subject);
-            subject = if is_parameter(&name) && !is_table(&name, state) {
+            subject = if is_parameter(&name) && name != "0" && !is_table(&name, state) {
                 self.named(&name, span, state)
             } else {
                 self.unfollowed(span)
@@ -257,7 +262,7 @@ impl Interpreter<'_> {
         })
     }
 
-    fn inner_words(
+    pub(super) fn inner_words(
         &mut self,
         word: &Word,
         is_quoted: bool,
@@ -289,185 +294,27 @@ impl Interpreter<'_> {
             false => Subject::One(Some(texts.concat().into())),
         })
     }
-
-    /// The operation, and then `#`.
-    fn operated(
-        &mut self,
-        place: Place,
-        subject: Subject,
-        state: &mut State,
-        into: &mut Pieces,
-    ) -> Result<Subject, Abort> {
-        let Place { expansion, is_quoted, span } = place;
-        if !is_fallback(expansion) {
-            self.require_set(&subject, state)?;
-        }
-        let subject = match &expansion.operation {
-            None => subject,
-            Some(Operation::Rejected) => return Err(Abort::Line),
-            Some(Operation::Assign(word)) => self.assign_within(place, word, state)?,
-            Some(Operation::AsInBash(ast::Operation::Fallback { kind, colon, word })) => {
-                match (self.falls_back(&subject, *kind, *colon, state), kind) {
-                    (true, Fallback::Fail) => return Err(Abort::Shell),
-                    (true, Fallback::Assign) => self.assign_within(place, word, state)?,
-                    (true, _) => self.inner_words(word, is_quoted, state, into)?,
-                    (false, Fallback::Alternative) => Subject::One(None),
-                    (false, _) => subject,
-                }
-            }
-            Some(Operation::AsInBash(ast::Operation::Trim { end, longest, pattern }))
-                if expansion.has('M') =>
-            {
-                let pattern = self.exact_pattern(pattern, false, state)?;
-                let matched: Change = Box::new(|text, fuel| {
-                    let rest = trim(text, pattern.as_ref()?, *end, *longest, fuel)?;
-                    if *end == End::Front { text.strip_suffix(&rest) } else { text.strip_prefix(&rest) }
-                        .map(String::from)
-                });
-                self.change_each(subject, span, &matched)
-            }
-            Some(Operation::AsInBash(operation)) => {
-                let has_name = matches!(&expansion.subject, zsh::Subject::Name(name) if matches!(name.as_str(), "@" | "*" | "argv"));
-                match self.operate(operation, subject, has_name, span, state)? {
-                    // A slice comes before the joining.
-                    Subject::Many { array, is_joined: true }
-                        if is_quoted && !expansion.has('@') && !expansion.counts =>
-                    {
-                        let joiner =
-                            flags::joiner(expansion).unwrap_or_else(|| self.separators(span, state).first());
-                        Subject::One(Some(self.joined(&array, &joiner, span, into).into()))
-                    }
-                    subject => subject,
-                }
-            }
-            Some(Operation::ReplaceWhole { pattern, replacement }) => {
-                let (pattern, replacement) =
-                    (self.exact_pattern(pattern, false, state)?, self.text(replacement, state)?);
-                let replaced: Change = Box::new(|text, fuel| {
-                    *fuel = fuel.checked_sub(replacement.len())?;
-                    Some(
-                        if pattern.as_ref()?.matches_within(text, fuel)? { &replacement } else { text }
-                            .to_owned(),
-                    )
-                });
-                self.change_each(subject, span, &replaced)
-            }
-            Some(Operation::Filter(pattern)) => {
-                let pattern = self.exact_pattern(pattern, false, state)?;
-                self.kept(subject, span, |item| {
-                    let pattern = pattern.as_ref().filter(|_| item.is_exact())?;
-                    Some(self.with_fuel(|fuel| pattern.matches_within(item, fuel))? == expansion.has('M'))
-                })
-            }
-            Some(Operation::Compare { keeps_shared, array }) => {
-                let other = match self.named(array, span, state) {
-                    Subject::Many { array, .. } => {
-                        Some(array).filter(|array| !array.is_partial && !has_unknown(array))
-                    }
-                    Subject::One(_) => None,
-                };
-                self.kept(subject, span, |item| {
-                    let other = other
-                        .as_ref()
-                        .filter(|other| item.is_exact() && self.analysis.spend(other.items.len() / 8))?;
-                    Some(other.items.values().any(|known| **known == *item) == *keeps_shared)
-                })
-            }
-            Some(Operation::Modifiers(modifiers)) => match subject {
-                Subject::One(text) => {
-                    let text = text.as_deref().unwrap_or_default().to_owned();
-                    Subject::One(Some(self.modified(text, modifiers, span, state).into()))
-                }
-                Subject::Many { array, is_joined } => {
-                    let modify = |(key, item): (&Key, &Rc<str>)| {
-                        (
-                            key.clone(),
-                            Rc::<str>::from(self.modified(item.to_string(), modifiers, span, state)),
-                        )
-                    };
-                    Subject::Many {
-                        array: Array { items: array.items.iter().map(modify).collect(), ..array },
-                        is_joined,
-                    }
-                }
-            },
-        };
-        if !expansion.counts {
-            return Ok(subject);
-        }
-        // `${#a[0]}` is 1 for an empty array.
-        if is_selected(expansion)
-            && matches!(&subject, Subject::One(text) if text.as_deref().is_none_or(str::is_empty))
-        {
-            return Ok(Subject::One(Some(self.show_number(None, span).into())));
-        }
-        Ok(Subject::One(Some(self.length(&self.in_known_locale(subject, span, state), span).into())))
-    }
-
-    /// The items that `keeps`, which gives `None` if it cannot tell.
-    fn kept(&self, subject: Subject, span: Span, keeps: impl Fn(&str) -> Option<bool>) -> Subject {
-        match subject {
-            Subject::One(text) => match keeps(text.as_deref().unwrap_or_default()) {
-                Some(is_kept) => Subject::One(if is_kept { text } else { Some(Rc::default()) }),
-                None => self.unfollowed(span),
-            },
-            Subject::Many { array, is_joined } => {
-                let mut in_doubt = false;
-                let mut array = filtered(&array, |item| {
-                    let status = Status::from(keeps(item));
-                    in_doubt |= status == Status::Either;
-                    status.may_succeed()
-                });
-                array.is_partial |= in_doubt;
-                Subject::Many { array, is_joined }
-            }
-        }
-    }
-
-    /// `${name:=word}` and `${name::=word}`
-    fn assign_within(&mut self, place: Place, word: &Word, state: &mut State) -> Result<Subject, Abort> {
-        let Place { expansion, span, .. } = place;
-        let text = self.text(word, state)?;
-        match &expansion.subject {
-            zsh::Subject::Name(name)
-                if is_name(name)
-                    && name != "argv"
-                    && expansion.flags.is_empty()
-                    && expansion.subscripts.is_empty() =>
-            {
-                self.assign(
-                    Expanded { name, subscript: None, append: false, value: Value::Scalar(text), span },
-                    state,
-                )?;
-                Ok(self.named(name, span, state))
-            }
-            subject => {
-                let referent = if let zsh::Subject::Name(name) = subject {
-                    self.lookup_text(name, span, state)
-                } else {
-                    None
-                };
-                self.forget_named(
-                    &format!("{} {}", self.site(span).text(), referent.unwrap_or_default()),
-                    span,
-                    state,
-                );
-                self.may_err(state);
-                if matches!(subject, zsh::Subject::Name(name) if !is_name(name)) {
-                    self.forget_named("argv", span, state);
-                }
-                Ok(self.unfollowed(span))
-            }
-        }
-    }
 }
 
 /// Is the value picked by a subscript, or made by another expansion?
-fn is_selected(expansion: &Expansion) -> bool {
+pub(super) fn is_selected(expansion: &Expansion) -> bool {
     !expansion.subscripts.is_empty() || matches!(expansion.subject, zsh::Subject::Nested(_))
 }
 
-fn is_fallback(expansion: &Expansion) -> bool {
+pub(super) fn is_empty(subject: &Subject) -> bool {
+    matches!(subject, Subject::One(text) if text.as_deref().is_none_or(str::is_empty))
+}
+
+/// `${name:-word}` treats all that is empty alike.
+fn depends_on_being_set(expansion: &Expansion) -> bool {
+    expansion.tests
+        || !matches!(
+            expansion.operation,
+            None | Some(Operation::AsInBash(ast::Operation::Fallback { colon: true, .. }))
+        )
+}
+
+pub(super) fn is_fallback(expansion: &Expansion) -> bool {
     matches!(
         expansion.operation,
         Some(Operation::Assign(_) | Operation::AsInBash(ast::Operation::Fallback { .. }))
@@ -486,7 +333,7 @@ fn text_of(subject: &Subject) -> String {
 }
 
 /// Numbered afresh, unless it has no order.
-fn filtered(array: &Array, mut keeps: impl FnMut(&str) -> bool) -> Array {
+pub(super) fn filtered(array: &Array, mut keeps: impl FnMut(&str) -> bool) -> Array {
     let kept = array.items.iter().filter(|(_, item)| keeps(item));
     let items = match array.is_unordered() {
         true => kept.map(|(key, item)| (key.clone(), Rc::clone(item))).collect(),

@@ -29,7 +29,7 @@ pub fn for_text(field: &Field, is_extended: bool) -> Option<Wildcards> {
     }
     let chars = bounded(field)?;
     let mut reader = Reader { rest: &chars, is_extended, is_path: false };
-    let ignore_case = reader.case_flag();
+    let ignore_case = reader.case_flag()?;
     let options = reader.alternatives(0).filter(|_| reader.rest.is_empty())?;
     let text = if options.len() == 1 { options.concat() } else { format!("@({})", options.join("|")) };
     Some(Wildcards { text, dialect: Dialect { ignore_case, ..Dialect::EXTGLOB } })
@@ -40,7 +40,7 @@ pub fn for_files(field: &Field, is_extended: bool) -> Option<Search> {
     let (path, written) = split_off_qualifiers(&chars, is_extended);
     let qualifiers = written.as_deref().map_or(Some(Qualifiers::default()), Qualifiers::read)?;
     let mut reader = Reader { rest: path, is_extended, is_path: true };
-    let ignores_case = reader.case_flag();
+    let ignores_case = reader.case_flag()?;
     let mut pattern = reader.sequence(0)?;
     let mut excluded = Vec::new();
     reader.is_path = false;
@@ -114,10 +114,13 @@ impl Reader<'_> {
         self.rest.split_off_first().copied()
     }
 
-    fn case_flag(&mut self) -> bool {
+    /// `None` if the pattern has a set too, for which case still counts.
+    fn case_flag(&mut self) -> Option<bool> {
         let rest =
             self.rest.strip_prefix(&['(', '#', 'i', ')'].map(|c| (c, false))).filter(|_| self.is_extended);
-        rest.inspect(|rest| self.rest = rest).is_some()
+        let Some(rest) = rest else { return Some(false) };
+        self.rest = rest;
+        (!rest.contains(&('[', false))).then_some(true)
     }
 
     fn alternatives(&mut self, depth: usize) -> Option<Vec<String>> {

@@ -54,7 +54,13 @@ impl Interpreter<'_> {
                 Subject::Many { array, is_joined: is_joined && text == "*" }
             }
             subject if typed == text && (text == "@" || text == "*") => subject,
-            Subject::One(Some(whole)) if whole.unknown().is_some() => Subject::One(Some(whole)),
+            Subject::One(Some(whole)) if whole.unknown().is_some() => {
+                // Unless it is a table's key, it is arithmetic, which may fail.
+                if text.parse::<i64>().is_err() {
+                    self.may_die(state);
+                }
+                Subject::One(Some(whole))
+            }
             // Flags may make a search of it.
             subject if typed.starts_with('(') && typed.chars().nth(1).is_some_and(char::is_alphabetic) => {
                 match subject {
@@ -106,7 +112,7 @@ impl Interpreter<'_> {
     ) -> Result<Option<Subject>, Abort> {
         let (ends, is_range) = self.subscript_ends(text, span, state)?;
         Ok(match (subject, ends) {
-            (_, Some((0, _))) if !is_range => Some(Subject::One(None)),
+            (Subject::Many { .. }, Some((0, _))) if !is_range => Some(Subject::One(None)),
             (Subject::One(Some(whole)), Some((first, last)))
                 if whole.is_exact() && self.analysis.spend_on_text(8 * whole.len()) =>
             {
