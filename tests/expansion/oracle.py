@@ -70,8 +70,9 @@ def targets(arguments: list[bytes]) -> set[str]:
         # `rm` refuses `.` and `..`.
         elif word not in (b"", b"-rf", b"--") and os.path.basename(word.rstrip(b"/")) not in (b".", b".."):
             folder, name = os.path.split(os.path.join(directory, word))
-            # In `rm -rf link link/a`, the link is gone by the time of its second word.
-            is_cut_off = os.path.islink(folder) and os.fsdecode(folder) in paths
+            # In `rm -rf link link/a` and `rm -rf dir link/a`, the link leads nowhere by the time of the second word.
+            is_gone = any(os.fsdecode(end) in paths for end in (folder, os.path.realpath(folder)))
+            is_cut_off = name != b"" and os.path.islink(folder) and is_gone
             folder = folder if is_cut_off else os.path.realpath(folder)
             text = os.path.normpath(os.path.join(folder, name)).decode(errors="surrogateescape")
             paths.add(re.sub("[\udc80-\udcff]", lambda byte: f"\\x{ord(byte[0]) & 0xFF:02X}", text))

@@ -126,7 +126,18 @@ impl Interpreter<'_> {
                 Ok(self.compute(operand, span, state)?.map(|number| unary(*operator, number)))
             }
             Expr::Chain(first, rest) => {
-                let mut left = self.compute(first, span, state)?;
+                let (mut left, rest) = match (&**first, rest.split_first()) {
+                    // zsh reads the first `n` of `n * --n` last.
+                    (Expr::Variable(_), Some(((operator, right), later)))
+                        if state.options.is_zsh()
+                            && !matches!(operator, Binary::And | Binary::Or | Binary::Comma) =>
+                    {
+                        let right = self.compute(right, span, state)?;
+                        let left = self.compute(first, span, state)?;
+                        (self.binary(left, *operator, right, state)?, later)
+                    }
+                    _ => (self.compute(first, span, state)?, &rest[..]),
+                };
                 for (operator, right) in rest {
                     left = self.continue_chain(left, *operator, right, span, state)?;
                 }

@@ -157,10 +157,9 @@ impl Interpreter<'_> {
             _ => shell.subshell(state, |shell, state| shell.command(last, state)),
         };
         self.scoped(run_last, |_, state| state.input = outer_input.clone()).and_then(|state| {
-            Flow::new(
-                state,
-                if may_keep_status { all_earlier.join(Status::Success) } else { all_earlier.or(!pipefail) },
-            )
+            // The last stage may have changed the option.
+            let status = all_earlier.or(!pipefail.join(state.options.get(Opt::PipeFail)));
+            Flow::new(state, if may_keep_status { all_earlier.join(Status::Success) } else { status })
         })
     }
 

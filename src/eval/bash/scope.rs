@@ -44,11 +44,12 @@ impl State {
 
     /// bash keeps the value of `x=1 export x`, and that of `x=1 f` if `f` makes it read-only.
     pub fn may_outlast_command(&mut self, name: &str) {
-        for scope in self.scopes.iter_mut().rev().filter(|scope| scope.hidden.contains_key(name)) {
+        let holds = |scope: &Scope| scope.hidden.contains_key(name);
+        let Some(front) = self.scopes.iter().rposition(|scope| !scope.is_function && holds(scope)) else {
+            return;
+        };
+        for scope in self.scopes.iter_mut().skip(front).filter(|scope| holds(scope)) {
             scope.in_doubt.insert(name.into());
-            if !scope.is_function {
-                break;
-            }
         }
     }
 

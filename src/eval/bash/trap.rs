@@ -96,9 +96,6 @@ impl Interpreter<'_> {
             return Flow::new(state, status);
         }
         let since = self.jumps.len();
-        // Under `set -e`, a trap that fails or cannot be parsed changes the status.
-        let may_fail = state.options.get(Opt::ErrExit).may_succeed() && state.traps.contains_key("EXIT");
-        let status = if may_fail { status.join(Status::Failure) } else { status };
         let signalled = self.run_signal_traps(&state);
         // An `exit` in a function also fires that function's own trap in zsh.
         let returned = state.options.is_zsh().then(|| self.run_trap(FUNCTION_EXIT, state.clone())).flatten();
@@ -153,6 +150,10 @@ impl Interpreter<'_> {
         let leaving = self.jumps.iter_mut().skip(since).filter(|jump| jump.kind != JumpKind::Exit);
         leaving.for_each(|jump| restore(&mut jump.state));
         let (mut state, _) = flow.merged()?;
+        // Under `set -e`, a syntax error or a failure in a trap ends the shell, even where the status is tested.
+        if state.options.get(Opt::ErrExit).may_succeed() {
+            self.may_die(&state);
+        }
         restore(&mut state);
         Some(State { status, ..state })
     }

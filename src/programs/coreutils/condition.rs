@@ -68,6 +68,7 @@ fn connected(process: &Process, words: &[&str]) -> Option<Status> {
         [] | ["!"] | ["!", "!"] => None,
         [word] | ["!", word] if word.starts_with('-') => None,
         [_, "=" | "==" | "!="] => None,
+        ["!", operator, _] if binary("", operator, "").is_some() => None,
         _ => evaluate(process, words),
     };
     let all = |words: &[&str]| {

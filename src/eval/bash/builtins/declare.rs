@@ -247,7 +247,10 @@ fn declare_one(
     }
     let is_bad_reference = added.has(Attributes::REFERENCE)
         && matches!(&value, Some(Expanded { value: Value::Scalar(text), .. }) if !is_name(split_subscript(text).0) || text == name);
-    if is_bad_reference {
+    let is_list_of_numbers = is_zsh
+        && added.has(Attributes::INTEGER)
+        && matches!(value, Some(Expanded { value: Value::Items(..), .. }));
+    if is_bad_reference || is_list_of_numbers {
         shell.may_err(state);
     }
     // A local of bash's starts with the value that was put in front of its function.
@@ -269,9 +272,7 @@ fn declare_one(
             state.variables.remove(GETOPTS_POSITION);
         }
     }
-    if is_given && (!is_local || added.has(Attributes::READONLY.with(Attributes::EXPORTED))) {
-        state.may_outlast_command(name);
-    }
+
     // Which of the two `declare +n r=x` assigns to depends on the value.
     if removed.has(Attributes::REFERENCE) && outer.has(Attributes::REFERENCE) && value.is_some() {
         shell.may_err(state);
@@ -281,6 +282,9 @@ fn declare_one(
     }
     let is_reference = added.with(removed).has(Attributes::REFERENCE);
     let name = if is_reference { name.into() } else { shell.referent(name, state) };
+    if is_given && !is_local || !is_zsh && added.has(Attributes::READONLY.with(Attributes::EXPORTED)) {
+        state.may_outlast_command(&name);
+    }
     let start = starting_value(shell, &name, declaration, state);
     if removed.has(Attributes::EXPORTED) {
         state.put(&name, state.variable(&name));

@@ -75,6 +75,12 @@ impl Interpreter<'_> {
                 let is_split_again =
                     quoting == Quoting::Result && !into.is_joined && state.has_touched("IFS");
                 let separator = is_split_again.then(|| self.separators(span, state).first());
+                // Under an empty `IFS`, bash 5.2 may leave the items of `${a[@]%x}` joined.
+                if separator.as_deref() == Some("")
+                    && matches!(parameter.operation, Some(Operation::Trim { .. }))
+                {
+                    into.push(self.unknown(span, Cause::Expression), Quoting::Quoted);
+                }
                 let is_certain = !array.is_partial && !array.is_unordered();
                 let between = separator
                     .filter(|text| !text.is_empty() && text.is_exact() && is_certain)

@@ -39,6 +39,8 @@ impl Interpreter<'_> {
                 match (self.falls_back(&subject, *kind, *colon, state), kind) {
                     (true, Fallback::Fail) => return Err(Abort::Shell),
                     (true, Fallback::Assign) => self.assign_within(place, word, state)?,
+                    // What is quoted in the word is not split.
+                    (true, _) if expansion.splits == Some(true) => self.unfollowed(span),
                     (true, _) => self.inner_words(word, is_quoted, state, into)?,
                     (false, Fallback::Alternative) => Subject::One(None),
                     (false, _) => subject,
@@ -103,6 +105,7 @@ impl Interpreter<'_> {
                 })
             }
             Some(Operation::Modifiers(modifiers)) => match subject {
+                Subject::One(None) if is_selected(expansion) => self.unfollowed(span),
                 Subject::One(text) => {
                     let text = text.as_deref().unwrap_or_default().to_owned();
                     Subject::One(Some(self.modified(text, modifiers, span, state).into()))

@@ -85,6 +85,10 @@ impl Interpreter<'_> {
         let keeps_empty =
             is_quoted && (expansion.has('@') || !"sf0".chars().any(|letter| expansion.has(letter)));
         match self.finished(expansion, subject, span) {
+            // In an assignment, `$~name` expands a `~`.
+            Subject::One(Some(text)) if globs && into.is_joined && text.starts_with('~') => {
+                into.push(self.unknown(span, Cause::Expression), Quoting::Quoted);
+            }
             // Whether `x${^a[0]}` leaves a word depends on what the subscript missed.
             subject if distributes && is_selected(expansion) && is_empty(&subject) => {
                 into.push(self.unknown(span, Cause::Expression), Quoting::Quoted);
@@ -179,6 +183,7 @@ impl Interpreter<'_> {
             subject = if is_parameter(&name) && name != "0" && !is_table(&name, state) {
                 self.named(&name, span, state)
             } else {
+                self.may_die(state);
                 self.unfollowed(span)
             };
         }
