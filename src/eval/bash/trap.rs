@@ -150,6 +150,10 @@ impl Interpreter<'_> {
         let leaving = self.jumps.iter_mut().skip(since).filter(|jump| jump.kind != JumpKind::Exit);
         leaving.for_each(|jump| restore(&mut jump.state));
         let (mut state, _) = flow.merged()?;
+        // Under `set -e`, a syntax error or a failure in a trap ends the shell, even where the status is tested.
+        if state.options.get(Opt::ErrExit).may_succeed() {
+            self.may_die(&state);
+        }
         restore(&mut state);
         Some(State { status, ..state })
     }

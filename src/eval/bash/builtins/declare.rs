@@ -1,13 +1,13 @@
-//! Builtins that set and unset variables.
+//! `declare` and its kin, and `let`.
 
 use super::{Call, function_variable};
 use crate::effect::{Cause, OneOf, Status};
 use crate::eval::bash::assign::{Expanded, Value, is_name, split_subscript};
 use crate::eval::bash::options::Opt;
-use crate::eval::bash::state::{Definition, State};
+use crate::eval::bash::state::{Definition, GETOPTS_POSITION, State};
 use crate::eval::bash::variable::{Array, Attributes, Held, Key, Variable};
 use crate::eval::bash::{Abort, Flow, Interpreter, zsh};
-use crate::programs::options::Syntax;
+
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Argument, Assigned, Assignment};
 use crate::world::mark::Marked;
@@ -31,6 +31,8 @@ struct Declaration {
     /// bash's `-g`, which reaches past every local.
     is_global: bool,
     is_array: bool,
+    /// Its options may be refused, or act in a way that is not followed.
+    is_doubtful: bool,
     span: Span,
 }
 
@@ -44,6 +46,7 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         flags.iter().any(|flag| flag.starts_with(sign) && flag.contains(|c| letters.contains(c)))
     };
     let allowed = match name {
+        "local" if is_zsh => "-+AEFHLRTUZahilprtux0123456789",
         _ if is_zsh => "-+AEFHLRTUZafghiklmprtuxz0123456789",
         "export" | "readonly" => "-aAfnp",
         _ => "-+aAcfFgiIlnprtux",
@@ -54,18 +57,14 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         if is_zsh {
             return zsh::builtins::refuse(call, state);
         }
-        // bash assigns a list before the builtin can refuse.
-        for argument in &call.simple.arguments {
-            if let Argument::Assignment(Assignment { name, value: Assigned::Array(_), .. }) = argument {
-                shell.forget_named(name, call.span, &mut state);
-            }
-        }
+        forget_lists(shell, call, &mut state);
         return Flow::new(state, Status::Failure);
     }
     if name == "local" && !is_zsh && flags.iter().any(|flag| flag == "-") {
         state.options.set(Opt::LocalOptions, Status::Success);
     }
     if has('-', "m") || has('+', "m") {
+        shell.forget_all(call.span, &mut state);
         state.options.set(Opt::Unmodelled, Status::Success);
     }
     let attributes = |sign| {
@@ -92,6 +91,7 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
             .iter()
             .filter(|_| added.has(Attributes::EXPORTED) && !is_zsh)
             .for_each(|name| export_function(shell, name, &mut state));
+        forget_lists(shell, call, &mut state);
         return shell.unfollowed_output(call, state);
     }
     // `typeset -i 16 x` gives a base. Both cases at once give neither.
@@ -113,12 +113,18 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         _ => matches!(name, "export" | "readonly"),
     };
     let is_local = shell.frame.in_function && !has('-', "g") && !stays_global;
+    let is_odd_to_zsh = match name {
+        "export" => has('+', allowed) || has('-', "Agx"),
+        "readonly" => has('+', allowed) || has('-', "r"),
+        _ => has('-', "i") && (has('-', "aA") || has('+', "i")),
+    };
     let declaration = Declaration {
         added,
         removed,
         is_local,
         is_global: has('-', "g") && !is_zsh,
         is_array: has('-', "aA"),
+        is_doubtful: has('+', "aA") || is_zsh && is_odd_to_zsh,
         span: call.span,
     };
     // zsh lists a variable that is declared again, as `local x` in a loop does.
@@ -130,6 +136,15 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
         Ok(()) if may_list => shell.unfollowed_output(call, state),
         Ok(()) => Flow::new(state, Status::Success),
         Err(abort) => shell.abort(state, abort),
+    }
+}
+
+/// bash assigns the list of `declare -p a=(1 2)` before the builtin has seen its options.
+fn forget_lists(shell: &Interpreter, call: Call, state: &mut State) {
+    for argument in &call.simple.arguments {
+        if let Argument::Assignment(Assignment { name, value: Assigned::Array(_), .. }) = argument {
+            shell.forget_named(name, call.span, state);
+        }
     }
 }
 
@@ -162,8 +177,32 @@ fn declare_all(
     }
     for argument in &call.simple.arguments {
         if let Argument::Assignment(assignment) = argument {
-            declared.push((assignment.name.as_str(), Some(shell.expand_assignment(assignment, state)?.0)));
+            let mut expanded = shell.expand_assignment(assignment, state)?;
+            // Which comes last in `export v=1 "v=2"` is not kept.
+            let is_repeated = declared
+                .iter()
+                .take(words.len())
+                .any(|(name, value)| *name == assignment.name && value.is_some());
+            if is_repeated
+                || matches!(&assignment.value, Assigned::Scalar(word) if shell.splits_at_braces(word, state))
+            {
+                expanded.value = Value::Scalar(shell.unknown(assignment.span, Cause::Expression));
+            }
+            declared.push((assignment.name.as_str(), Some(expanded)));
         }
+    }
+    // zsh makes the variables after an invalid name, but gives them no value.
+    let is_invalid = |word: &str| word.is_exact() && !is_name(split_subscript(word).0);
+    if declaration.is_doubtful || state.options.is_zsh() && declared.iter().any(|(word, _)| is_invalid(word))
+    {
+        shell.may_err(state);
+        for (name, _) in declared.iter().map(|(word, _)| split_subscript(word)) {
+            if declaration.is_local && is_name(name) {
+                state.hide(name, true);
+            }
+            shell.forget_named(name, call.span, state);
+        }
+        return Ok(());
     }
     for (word, value) in declared.into_iter().filter(|(word, _)| word.is_exact()) {
         let (name, subscript) = split_subscript(word);
@@ -171,7 +210,10 @@ fn declare_all(
             subscript.is_some() || value.as_ref().is_some_and(|value| value.subscript.is_some());
         let is_irregular = has_subscript || value.as_ref().is_some_and(|value| value.append);
         if is_irregular && state.options.is_zsh()
-            || has_subscript && matches!(call.name(), "export" | "readonly")
+            || has_subscript
+                && (matches!(call.name(), "export" | "readonly")
+                    || declaration.added.has(Attributes::REFERENCE)
+                    || declaration.is_global)
         {
             shell.may_err(state);
             shell.forget_named(name, call.span, state);
@@ -203,21 +245,46 @@ fn declare_one(
         shell.may_err(state);
         return Ok(());
     }
-    // A local of bash's starts with the value that was put in front of its function.
-    let is_given = !is_zsh && state.is_temporary(name);
-    if is_given && !is_local {
-        state.may_outlast_command(name);
+    let is_bad_reference = added.has(Attributes::REFERENCE)
+        && matches!(&value, Some(Expanded { value: Value::Scalar(text), .. }) if !is_name(split_subscript(text).0) || text == name);
+    let is_list_of_numbers = is_zsh
+        && added.has(Attributes::INTEGER)
+        && matches!(value, Some(Expanded { value: Value::Items(..), .. }));
+    if is_bad_reference || is_list_of_numbers {
+        shell.may_err(state);
     }
+    // A local of bash's starts with the value that was put in front of its function.
+    let is_given = !is_zsh && shell.analysis.decide(state.is_temporary(name));
+    let mut still_exported = None;
     if is_local && state.hide(name, true) && !is_given {
         let exported = if outer.has(Attributes::EXPORTED) && !is_zsh {
             Attributes::EXPORTED
         } else {
             Attributes::default()
         };
+        // Until the local has a value, programs get the one that it hides.
+        still_exported = state.exported.setting(name).cloned().filter(|_| !is_zsh && value.is_none());
         state.put(name, Variable { attributes: exported, ..Variable::holding(Held::Unset) });
+        if is_zsh && outer.has(Attributes::EXPORTED) {
+            state.exported.unset(name);
+        }
+        if name == "OPTIND" {
+            state.variables.remove(GETOPTS_POSITION);
+        }
+    }
+
+    // Which of the two `declare +n r=x` assigns to depends on the value.
+    if removed.has(Attributes::REFERENCE) && outer.has(Attributes::REFERENCE) && value.is_some() {
+        shell.may_err(state);
+        shell.forget_named(name, span, state);
+        state.hold(name, Held::text(&shell.unknown(span, Cause::Expression)));
+        return Ok(());
     }
     let is_reference = added.with(removed).has(Attributes::REFERENCE);
     let name = if is_reference { name.into() } else { shell.referent(name, state) };
+    if is_given && !is_local || !is_zsh && added.has(Attributes::READONLY.with(Attributes::EXPORTED)) {
+        state.may_outlast_command(&name);
+    }
     let start = starting_value(shell, &name, declaration, state);
     if removed.has(Attributes::EXPORTED) {
         state.put(&name, state.variable(&name));
@@ -248,16 +315,16 @@ fn declare_one(
             shell.may_err(state);
         }
         Some(value) => {
-            if is_reference
-                && matches!(&value.value, Value::Scalar(text) if !is_name(split_subscript(text).0) || **text == *name)
-            {
-                shell.may_err(state);
+            if is_bad_reference {
+                // After `local -n v=v`, assignments reach the caller's `v`.
+                state.with_global(&name, |state| shell.forget_named(&name, span, state));
             }
             shell.assign(value, state)?;
         }
         None => {}
     }
     state.add_attributes(&name, added);
+    still_exported.into_iter().for_each(|setting| state.exported.put(&name, setting));
     Ok(())
 }
 
@@ -305,96 +372,6 @@ fn export_function(shell: &Interpreter, name: &str, state: &mut State) {
     {
         state.exported.set(&function_variable(name), body.span.slice(&source.text));
     }
-}
-
-pub(super) fn unset(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    let (parsed, is_zsh) = (Syntax::FLAGS.up_to_operand().parse(call.arguments()), state.options.is_zsh());
-    if is_zsh && parsed.has("m", "") {
-        return super::change_language(shell, call, state);
-    }
-    if parsed.has_letter_outside(if is_zsh { "fv" } else { "fvn" })
-        || parsed.has("f", "") && parsed.has("v", "")
-        || is_zsh && parsed.operands.is_empty()
-    {
-        return Flow::new(state, Status::Failure);
-    }
-    for word in &parsed.operands {
-        let is_variable =
-            is_zsh || !matches!(state.variable(word).held.only(), Some(Held::Inherited | Held::Unset));
-        if parsed.has("f", "") || !parsed.has("v", "") && !is_variable {
-            shell.may_have_erred |= state.functions.remove(*word).is_none() && is_zsh;
-        }
-        if !parsed.has("f", "")
-            && let Err(abort) = unset_variable(shell, word, parsed.has("n", ""), call.span, &mut state)
-        {
-            return shell.abort(state, abort);
-        }
-    }
-    Flow::new(state, Status::Success)
-}
-
-fn unset_variable(
-    shell: &mut Interpreter,
-    word: &str,
-    keeps_referent: bool,
-    span: Span,
-    state: &mut State,
-) -> Result<(), Abort> {
-    let target = if keeps_referent { word.into() } else { shell.referent(word, state) };
-    let (name, subscript) = split_subscript(&target);
-    let name = if keeps_referent { name.into() } else { shell.referent(name, state) };
-    let (attributes, is_zsh) = (state.variable(&name).attributes, state.options.is_zsh());
-    if attributes.has(Attributes::READONLY) || !is_name(&name) && name.is_exact() {
-        shell.may_err(state);
-        return Ok(());
-    }
-    let is_table = attributes.has(Attributes::ASSOCIATIVE);
-    match subscript {
-        None if keeps_referent && !attributes.has(Attributes::REFERENCE) => {}
-        None if !is_zsh && state.reveal(&name) => {}
-        None => {
-            state.exported.unset(&name);
-            state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes: Attributes::default() });
-        }
-        // zsh leaves an empty item in its place.
-        Some(subscript) if is_zsh && !is_table => {
-            let is_there = |array: &Array| {
-                subscript.parse().is_ok_and(|index: usize| (1..=array.items.len()).contains(&index))
-            };
-            if matches!(state.pick(shell.analysis, &name), Held::Array(array) if is_there(&array)) {
-                return shell.set_text(word, String::new(), span, state);
-            }
-            shell.forget_named(&name, span, state);
-            shell.may_err(state);
-        }
-        Some("@" | "*") if !is_table => {
-            shell.may_have_erred = true;
-            if matches!(state.pick(shell.analysis, &name), Held::Array(_)) {
-                state.hold(&name, Held::Array(Array::default()));
-            }
-        }
-        Some(subscript) => {
-            let subscript =
-                if is_zsh { subscript.to_owned() } else { shell.written_subscript(subscript, span, state) };
-            let held = state.pick(shell.analysis, &name);
-            shell.may_have_erred |= !matches!(held, Held::Array(_));
-            if matches!(held, Held::Inherited | Held::Unset) {
-                return Ok(());
-            }
-            let mut array = held.into_array();
-            match shell
-                .key(&subscript, attributes, span, state)?
-                .filter(|_| !array.is_partial)
-                .map(|key| array.absolute(key))
-            {
-                Some(Some(key)) => drop(array.items.remove(&key)),
-                Some(None) => shell.may_have_erred = true,
-                None => array.is_partial = true,
-            }
-            state.hold(&name, Held::Array(array));
-        }
-    }
-    Ok(())
 }
 
 /// `let`.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Call;
-use crate::effect::{Cause, Exit, OneOf, Status, Stream};
+use crate::effect::{Cause, Exit, Join, OneOf, Status, Stream};
 use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::{DIRECTORY_STACK, Directory, State};
 use crate::eval::bash::variable::{Array, Held};
@@ -46,18 +46,30 @@ pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow 
     else {
         return Flow::new(state, Status::Failure);
     };
-    let is_physical = parsed.has("P", "") || state.pick_option(shell.analysis, Opt::Physical);
+    let last_choice = call
+        .arguments()
+        .iter()
+        .take_while(|word| word.starts_with('-'))
+        .flat_map(|word| word.chars())
+        .filter(|c| "LP".contains(*c))
+        .last();
+    let is_physical = parsed.has("P", "") && (is_zsh || last_choice == Some('P'))
+        || state.pick_option(shell.analysis, Opt::Physical);
     let found = searched(shell, &target, call.span, &mut state);
     // bash says where it went, if that was not spelled out.
     let is_announced = !is_zsh && (parsed.operands == ["-"] || found != *target && !target.is_empty());
-    change(shell, &found, is_physical, call.span, state).and_then(|mut state| match is_announced {
-        true => {
-            let line = Stream::line(&shell.logical_path(".", call.span, &mut state));
-            shell.finish(state, Exit::printing(line))
-        }
-        false if parsed.has("q", "") => Flow::new(state, Status::Success),
-        false => shell.after_zsh_changes_directory(call.span, state),
-    })
+    // zsh's `-s` refuses a path with a link in it.
+    let refused = Flow { succeeded: None, failed: parsed.has("s", "").then(|| state.clone()) };
+    change(shell, &found, is_physical, call.span, state).join(refused).and_then(
+        |mut state| match is_announced {
+            true => {
+                let line = Stream::line(&shell.logical_path(".", call.span, &mut state));
+                shell.finish(state, Exit::printing(line))
+            }
+            false if parsed.has("q", "") => Flow::new(state, Status::Success),
+            false => shell.after_zsh_changes_directory(call.span, state),
+        },
+    )
 }
 
 /// Follows a `CDPATH` that the command has set.
@@ -80,7 +92,10 @@ fn searched(shell: &Interpreter, target: &str, span: Span, state: &mut State) ->
 }
 
 pub(super) fn pwd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
-    if !call.arguments().is_empty() && call.arguments() != ["-L"]
+    if call.arguments().iter().any(|word| word != "-L" && word != "-P") {
+        return shell.unfollowed_output(call, state);
+    }
+    if call.arguments().last().is_some_and(|word| word == "-P")
         || state.pick_option(shell.analysis, Opt::Physical)
     {
         return shell.program(call, state);
@@ -145,7 +160,7 @@ pub(super) fn pushd(shell: &mut Interpreter, call: Call, mut state: State) -> Fl
             if !path.starts_with(['+', '-'])
                 || state.options.is_zsh() && path.contains(char::is_alphabetic) =>
         {
-            Some(path.as_str().into())
+            Some(searched(shell, path, call.span, &mut state).into())
         }
         [word] if word.is_exact() && word.contains('/') => {
             Some(word.as_str().into()).filter(|_| word.starts_with('+') || call.arguments().len() > 1)

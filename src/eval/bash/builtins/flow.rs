@@ -4,7 +4,7 @@ use super::Call;
 use crate::effect::{Cause, Join, Status};
 use crate::eval::bash::state::{ARGUMENTS, FUNCTION_EXIT, State};
 use crate::eval::bash::variable::Held;
-use crate::eval::bash::{Flow, Interpreter, JumpKind};
+use crate::eval::bash::{Flow, Interpreter, JumpKind, either_way};
 use crate::eval::unfinished;
 use crate::machine::Variables;
 use crate::machine::code::{Code, Language};
@@ -25,6 +25,7 @@ pub(super) fn leave_loop(shell: &mut Interpreter, call: Call, state: State) -> F
     let Some(levels) = levels.filter(|&levels: &usize| levels > 0 && loops > 0) else {
         // By the shell and the mistake, it does nothing, leaves some loops, or ends the script.
         shell.may_err(&state);
+        shell.may_die(&state);
         for kind in (1..=loops).flat_map(|depth| [JumpKind::Break(depth), JumpKind::Continue(depth)]) {
             shell.jump(kind, State { status: Status::Either, ..state.clone() }, Status::Either);
         }
@@ -83,7 +84,7 @@ pub(super) fn bypass_functions(shell: &mut Interpreter, call: Call, mut state: S
     let analysis = shell.analysis;
     match parsed.rest {
         _ if parsed.has_letter_outside("p") => Flow::new(state, Status::Failure),
-        [] => Flow::new(state, Status::Success),
+        [] => Flow::new(state, if call.arguments().is_empty() { Status::Success } else { Status::Either }),
         // To zsh, `command cd` names a program.
         argv if call.name() == "command" && state.options.is_zsh() => {
             shell.program(Call { argv, ..call }, state)
@@ -101,7 +102,12 @@ pub(super) fn bypass_functions(shell: &mut Interpreter, call: Call, mut state: S
 
 pub(super) fn exec(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
     let parsed = Syntax::new("a", &[]).up_to_operand().parse(call.arguments());
-    if parsed.rest.is_empty() {
+    let has_only_options = !call.arguments().is_empty()
+        && (parsed.rest.is_empty() || state.options.is_zsh() && parsed.rest == ["-"]);
+    if parsed.has_letter_outside("acl") || has_only_options {
+        shell.may_err(&state);
+    }
+    if call.arguments().is_empty() || has_only_options {
         return Flow::new(state, Status::Success);
     }
     if parsed.has("c", "") {
@@ -118,7 +124,9 @@ pub(super) fn exec(shell: &mut Interpreter, call: Call, mut state: State) -> Flo
 
 pub(super) fn eval(shell: &mut Interpreter, call: Call, state: State) -> Flow {
     let words = call.arguments().strip_prefix(&["--".to_owned()]).unwrap_or(call.arguments());
-    shell.evaluate(Code::inline(Language::Bash, words.join(" ")), call.span, state)
+    let flow = shell.evaluate(Code::inline(Language::Bash, words.join(" ")), call.span, state);
+    // A part that is not known may be a syntax error.
+    if words.iter().any(|word| word.unknown().is_some()) { either_way(flow) } else { flow }
 }
 
 pub(super) fn source(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
@@ -134,7 +142,7 @@ pub(super) fn source(shell: &mut Interpreter, call: Call, mut state: State) -> F
         Ok(code) => code,
         Err(_) => {
             let exit = process.opaque(path, arguments);
-            return shell.finish(state, exit);
+            return shell.finish(state, exit).map(|state| after_source(shell, state));
         }
     };
     let own_name = if state.options.is_zsh() { "0" } else { "BASH_SOURCE" };
@@ -149,7 +157,11 @@ pub(super) fn source(shell: &mut Interpreter, call: Call, mut state: State) -> F
         // bash keeps the arguments that the file itself has set.
         let kept = (!state.options.is_zsh() && sets_arguments).then(|| state.clone());
         saved.iter().for_each(|(name, saved)| state.restore(name, saved));
-        let state = shell.may_run_trap("RETURN", kept.into_iter().fold(state, Join::join));
-        shell.may_run_trap(if state.options.is_zsh() { "RETURN" } else { FUNCTION_EXIT }, state)
+        after_source(shell, kept.into_iter().fold(state, Join::join))
     })
+}
+
+fn after_source(shell: &mut Interpreter, state: State) -> State {
+    let state = shell.may_run_trap("RETURN", state);
+    shell.may_run_trap(if state.options.is_zsh() { "RETURN" } else { FUNCTION_EXIT }, state)
 }
