@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Deserialize;
 
-use super::terminal::{self, Failure, Outcome, say};
+use super::terminal::{self, Failure, Outcome, say, say_json};
 use crate::guard::STACK_BYTES;
 use crate::pipeline::{self, ShellCall};
 use crate::store::{Config, Home, Lang};
@@ -72,7 +72,7 @@ fn one(args: &Args, command: &str, directory: String) -> Outcome {
     let (verdict, assessment) =
         pipeline::analyze(ShellCall::new(args.shell, command.clone(), Some(directory)));
     if args.json {
-        say(json::object(&verdict, &assessment, args.shell, lang()));
+        say_json(json::object(&verdict, &assessment, args.shell, lang()));
     } else {
         say(text::page(&verdict, &assessment, &command, args.shell, lang()));
     }
@@ -95,7 +95,7 @@ fn tree(args: &Args, command: &str) -> Outcome {
     let print = || {
         let tree = syntax::tree(args.shell, command)
             .unwrap_or_else(|error| serde_json::json!({ "error": error.to_string() }));
-        if args.json { say(tree) } else { say(format_args!("{tree:#}")) }
+        if args.json { say_json(tree) } else { say_json(format_args!("{tree:#}")) }
     };
     // Printing a tree recurses.
     std::thread::scope(|scope| {
@@ -118,7 +118,7 @@ fn batch(args: &Args, directory: &str) -> Outcome {
         if line.trim().is_empty() {
             continue;
         }
-        say(match crate::host::json::parse::<Line>(line.as_bytes()) {
+        say_json(match crate::host::json::parse::<Line>(line.as_bytes()) {
             Ok(line) => {
                 let shell = line.shell.unwrap_or(args.shell);
                 let (verdict, assessment) = pipeline::analyze(ShellCall::new(

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use self::asks::{Counts, Item, Repeat};
 use super::helpers::CONTEXT;
 use super::judgment::Judgment;
-use super::terminal::{HEADING, Outcome, local_time, say};
+use super::terminal::{HEADING, Outcome, local_time, say, say_json};
 use crate::guard::wording::one_line;
 use crate::host::claude::transcript::TranscriptFile;
 use crate::keep::{Entry, Keeper, Store};
@@ -71,7 +71,7 @@ pub fn run(args: &Args, home: &Home) -> Outcome {
     let since = Timestamp::now().checked_sub(SignedDuration::from_hours(24 * i64::from(args.days)))?;
     let report = Report { days: args.days, advice: advice(home, since), deletes: deletes(home, since) };
     if args.json {
-        say(serde_json::to_string_pretty(&report)?);
+        say_json(serde_json::to_string_pretty(&report)?);
     } else {
         report.show();
     }

@@ -12,7 +12,7 @@ use self::host::HostStatus;
 use self::patterns::Pattern;
 use super::helpers::{self, Helper, UsesJev};
 use super::judgment::Judgment;
-use super::terminal::{Failure, Outcome, say};
+use super::terminal::{Failure, Outcome, say_json};
 use crate::keep::Store;
 use crate::store::json::Object;
 use crate::store::{ApiKey, Config, Home, KEY_VARIABLE, KeySource, Problem};
@@ -74,7 +74,7 @@ struct HelperStatus {
 pub fn run(args: &Args, home: &Home) -> Outcome {
     let status = Status::gather(home);
     if args.json {
-        say(serde_json::to_string_pretty(&status)?);
+        say_json(serde_json::to_string_pretty(&status)?);
     } else {
         text::show(&status);
     }

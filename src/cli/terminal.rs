@@ -42,6 +42,18 @@ pub fn say(line: impl Display) {
     let _ = writeln!(anstream::stdout(), "{line}");
 }
 
+/// JSON lets DEL and the C1 controls stand as they are. A terminal would obey them, and `say` would drop them from a file's name.
+pub fn say_json(json: impl Display) {
+    let mut escaped = String::new();
+    for c in json.to_string().chars() {
+        match c {
+            '\x7f'..='\u{9f}' => escaped += &format!("\\u{:04x}", u32::from(c)),
+            _ => escaped.push(c),
+        }
+    }
+    say(escaped);
+}
+
 pub fn warn(what: impl Display) {
     let _ = writeln!(anstream::stderr(), "{NOTABLE}warning:{NOTABLE:#} {what}");
 }

@@ -203,3 +203,10 @@ fn analyze_shows_a_tree_and_refuses_bad_usage() {
         assert_eq!(sandbox.run(usage).code, Some(2), "{usage:?}");
     }
 }
+
+#[test]
+fn a_control_character_in_a_name_is_escaped_in_json() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.ok(&["analyze", "--json", "rm $'a\\x7f\\u009b'"]);
+    assert!(printed.contains(r#"a\u007f\u009b""#), "{printed}");
+}

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{Undo, Wanted};
-use crate::cli::terminal::{Failure, HEADING, Outcome, local_time, say, warn};
+use crate::cli::terminal::{Failure, HEADING, Outcome, local_time, say, say_json, warn};
 use crate::guard::wording::{size, without_marks};
 use crate::keep::{Body, Entry, Fate, History, LossKind, Node, Occasion, Record};
 use crate::store::log::iso;
@@ -80,7 +80,7 @@ impl Undo<'_> {
         entries.extend(history.fates(is_wanted));
         if json {
             let entries = entries.into_iter().map(|(entry, fate)| row(entry, fate, &is_named)).collect();
-            say(serde_json::to_string_pretty(&List { entries, damaged: &history.damaged })?);
+            say_json(serde_json::to_string_pretty(&List { entries, damaged: &history.damaged })?);
             return Ok(());
         }
         history.damaged.iter().for_each(|id| warn(self.words.damaged_entry(*id)));
