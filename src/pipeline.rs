@@ -3,6 +3,7 @@
 mod copies;
 pub mod deadline;
 mod logging;
+#[cfg(feature = "advise")]
 pub mod rating;
 mod tool_call;
 mod turn;

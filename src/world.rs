@@ -15,6 +15,7 @@ pub mod places;
 pub mod precious;
 pub mod rules;
 pub mod spelling;
+pub mod text;
 pub mod view;
 
 use std::cell::{OnceCell, RefCell};

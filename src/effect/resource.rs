@@ -5,6 +5,8 @@ pub struct Resource {
     pub kind: ResourceKind,
     /// What would go, in the command's own names: `table orders`, `s3://assets`, `origin/main`. It may hold marks.
     pub name: String,
+    /// The command names nothing, as `terraform destroy` does not, so `name` is the command itself.
+    pub is_unnamed: bool,
     /// For a remote branch, how many commits we know to be only there.
     pub commits: Option<usize>,
 }
@@ -23,6 +25,12 @@ pub enum ResourceKind {
     Repository,
     /// Files on another machine.
     RemoteFiles,
+}
+
+impl Resource {
+    pub fn new(kind: ResourceKind, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into(), is_unnamed: false, commits: None }
+    }
 }
 
 impl ResourceKind {

@@ -1,10 +1,9 @@
 //! What a step prints, and how it ends.
 
-use std::rc::Rc;
-
 use super::Join;
-use crate::world::mark::{Marked, UnknownId};
+use crate::world::mark::UnknownId;
 use crate::world::path::AbsPath;
+use crate::world::text::Text;
 
 /// Whether a step succeeds, or a test holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,10 +66,10 @@ impl Join for Status {
     }
 }
 
-/// Text on a pipe. It may hold marks.
+/// Text on a pipe.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stream {
-    pub text: Rc<str>,
+    pub text: Text,
     pub extent: Extent,
     /// Files that are still being read while this flows. Sending it into one of them empties that file first.
     pub reading: Vec<AbsPath>,
@@ -97,7 +96,7 @@ impl Extent {
 }
 
 impl Stream {
-    pub fn whole(text: impl Into<Rc<str>>) -> Self {
+    pub fn whole(text: impl Into<Text>) -> Self {
         Self { text: text.into(), extent: Extent::Whole, reading: Vec::new() }
     }
 
@@ -133,7 +132,7 @@ impl Stream {
 
     /// The text, if every character of it is certain.
     pub fn exact(&self) -> Option<&str> {
-        (self.is_whole() && self.text.is_exact()).then_some(&self.text)
+        self.text.exact().filter(|_| self.is_whole())
     }
 
     pub fn may_have_several_records(&self) -> bool {
@@ -145,7 +144,7 @@ impl Stream {
 
     /// Lines, or NUL-ended records if it has any, each with its terminator.
     pub fn records(&self) -> impl Iterator<Item = &str> {
-        self.text.split_inclusive(if self.text.contains('\0') { '\0' } else { '\n' })
+        self.text.pieces(if self.text.marked().contains('\0') { '\0' } else { '\n' })
     }
 }
 
@@ -157,9 +156,10 @@ impl Join for Stream {
         let several = self.may_have_several_records() || other.may_have_several_records();
         let may_be_empty =
             [&self, &other].iter().any(|stream| stream.text.is_empty() || stream.extent.may_be_empty());
-        let separator = if self.text.is_empty() || self.text.ends_with(['\n', '\0']) { "" } else { "\n" };
+        let separator =
+            if self.text.is_empty() || self.text.marked().ends_with(['\n', '\0']) { "" } else { "\n" };
         Self {
-            text: [&*self.text, separator, &*other.text].concat().into(),
+            text: [self.text.marked(), separator, other.text.marked()].concat().into(),
             extent: Extent::Part { may_be_empty, several },
             reading: self.reading,
         }

@@ -6,6 +6,7 @@ use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
 
 use crate::world::mark::{Marked, UnknownId};
+use crate::world::text::Text;
 
 /// The most possibilities that are kept for one value.
 const MAX_POSSIBILITIES: usize = 128;
@@ -35,6 +36,17 @@ pub trait TooMany: Clone + PartialEq {
     fn is_too_many(&self) -> bool;
 }
 
+impl TooMany for Text {
+    fn too_many() -> Self {
+        UnknownId::TOO_MANY.into()
+    }
+
+    fn is_too_many(&self) -> bool {
+        self.unknowns().any(|id| id == UnknownId::TOO_MANY)
+    }
+}
+
+/// A working directory.
 impl TooMany for Rc<str> {
     fn too_many() -> Self {
         UnknownId::TOO_MANY.text().into()
@@ -116,7 +128,7 @@ pub fn join_maps<K: Ord + Clone, V: Join + Clone + PartialEq>(
 mod tests {
     use super::*;
 
-    fn text(value: impl ToString) -> OneOf<Rc<str>> {
+    fn text(value: impl ToString) -> OneOf<Text> {
         OneOf::just(value.to_string().into())
     }
 

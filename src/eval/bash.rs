@@ -23,7 +23,7 @@ mod zsh;
 use std::rc::Rc;
 
 use self::options::Options;
-use self::state::State;
+use self::state::{ShellState, State};
 use self::zsh::Reading;
 use super::flow::cost_of_waiting;
 use super::sink::Sink;
@@ -57,7 +57,7 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
     };
     let mut options = Options::new(dialect);
     let starts = options.start_with(&code.options);
-    let state = State::new(process, code, options);
+    let state = ShellState::new(process, code, options);
     let refused = Flow { succeeded: None, failed: starts.may_fail().then(|| state.clone()) };
     let output = Output::captured_if(process.context.output_wanted);
     let (flow, sink) = shell
@@ -171,7 +171,8 @@ impl Interpreter<'_> {
     }
 
     fn print(&mut self, state: &mut State, text: Stream) {
-        if let Some(sink) = self.output.sink.as_mut().filter(|_| self.analysis.spend_on_text(text.text.len()))
+        if let Some(sink) =
+            self.output.sink.as_mut().filter(|_| self.analysis.spend_on_text(text.text.size()))
         {
             sink.write(&mut state.printed, text);
         }
@@ -281,7 +282,11 @@ impl Interpreter<'_> {
     /// on covers all else that the shell does.
     fn may_die(&mut self, state: &State) {
         if self.frame.is_child {
-            self.jump(JumpKind::Exit, State { traps: imbl::OrdMap::new(), ..state.clone() }, Status::Failure);
+            self.jump(
+                JumpKind::Exit,
+                Box::new(ShellState { traps: imbl::OrdMap::new(), ..*state.clone() }),
+                Status::Failure,
+            );
         }
     }
 

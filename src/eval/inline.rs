@@ -99,7 +99,7 @@ impl<'a> Interpreter<'a> {
         lists: bool,
     ) -> Self {
         let mut scope = Scope::default();
-        scope.declare(DIRECTORY, Atom::Text(Rc::clone(&process.context.directory)).into());
+        scope.declare(DIRECTORY, Atom::Text(Rc::clone(&process.context.directory).into()).into());
         Self {
             process,
             code,

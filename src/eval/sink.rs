@@ -65,10 +65,10 @@ impl Sink {
         if printed.least == self.pieces.len() && self.pieces.iter().all(Stream::is_whole) {
             return match self.pieces.len() {
                 1 => self.pieces.swap_remove(0),
-                _ => Stream::whole(self.pieces.iter().map(|piece| &*piece.text).collect::<String>()),
+                _ => Stream::whole(self.pieces.iter().map(|piece| piece.text.marked()).collect::<String>()),
             };
         }
-        let is_record = |piece: &Stream| piece.text.ends_with(['\n', '\0']);
+        let is_record = |piece: &Stream| piece.text.marked().ends_with(['\n', '\0']);
         if printed.most > 1 && !self.pieces.iter().all(is_record) {
             // Pieces that run together could make any of too many texts. The rest is kept for what it hints at.
             let pieces = self.pieces.iter().map(|piece| piece.text.replace('\n', " "));
@@ -79,8 +79,10 @@ impl Sink {
         if let ([only], 1, 1) = (self.pieces.as_slice(), printed.least, printed.most) {
             return only.clone();
         }
-        let text =
-            self.pieces.iter().flat_map(|piece| [&*piece.text, if is_record(piece) { "" } else { "\n" }]);
+        let text = self
+            .pieces
+            .iter()
+            .flat_map(|piece| [piece.text.marked(), if is_record(piece) { "" } else { "\n" }]);
         let may_be_empty =
             printed.least <= self.pieces.iter().filter(|piece| piece.extent.may_be_empty()).count();
         let several = printed.most > 1 || self.pieces.iter().any(Stream::may_have_several_records);

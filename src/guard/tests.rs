@@ -6,6 +6,7 @@ mod docs;
 mod limits;
 mod long_walks;
 mod messages;
+mod unknown_parts;
 
 use super::{Decision, Verdict};
 use crate::syntax::Shell;

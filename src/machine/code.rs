@@ -94,7 +94,7 @@ impl Process<'_> {
         let text = self.input().text;
         let mut child = self.child();
         child.context.input = None;
-        child.launch(Code { text, ..code })
+        child.launch(Code { text: text.marked().into(), ..code })
     }
 
     /// All code that is parsed afresh goes through here, `eval` included, for the limits and the rules on unseen code.

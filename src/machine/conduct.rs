@@ -29,7 +29,13 @@ impl Process<'_> {
     /// The running program destroys something of which no copy can be kept.
     pub fn destroy(&self, kind: ResourceKind, name: impl Into<String>) {
         self.does(Conduct::Destroys);
-        self.record(EffectKind::Destroy(Resource { kind, name: name.into(), commits: None }));
+        self.record(EffectKind::Destroy(Resource::new(kind, name)));
+    }
+
+    /// Like `destroy`, for a command that does not say what it applies to.
+    pub fn destroy_unnamed(&self, kind: ResourceKind, command: String) {
+        self.does(Conduct::Destroys);
+        self.record(EffectKind::Destroy(Resource { is_unnamed: true, ..Resource::new(kind, command) }));
     }
 
     /// Notes that a path is written, replaced, moved or deleted, whether or not it is there.
@@ -37,11 +43,7 @@ impl Process<'_> {
         let is_socket = path.starts_with("/dev/tcp/") || path.starts_with("/dev/udp/");
         self.record(match self.spell(path) {
             _ if is_socket => EffectKind::Does(Conduct::Sends),
-            _ if is_disk(path) => EffectKind::Destroy(Resource {
-                kind: ResourceKind::Disk,
-                name: path.to_owned(),
-                commits: None,
-            }),
+            _ if is_disk(path) => EffectKind::Destroy(Resource::new(ResourceKind::Disk, path)),
             Spelled::Device | Spelled::Nothing => return,
             Spelled::Remote => EffectKind::Does(Conduct::Unknown),
             // The full pass finds the files themselves.

@@ -24,8 +24,8 @@ impl Gathered {
         step: impl FnOnce(&mut Process) -> Exit,
     ) -> Status {
         let exit = process.maybe_if(in_doubt, |process| step(process));
-        if process.analysis.spend_on_text(exit.output.text.len()) {
-            self.print(&exit.output.text, in_doubt || !exit.output.is_whole());
+        if process.analysis.spend_on_text(exit.output.text.size()) {
+            self.print(exit.output.text.marked(), in_doubt || !exit.output.is_whole());
         }
         self.status = self.status.and(if in_doubt { exit.status.or(Status::Either) } else { exit.status });
         exit.status

@@ -20,7 +20,7 @@ pub struct Emptied {
 impl Emptied {
     /// Says what the loss was, now that the output is known.
     pub fn judge(self, analysis: &Analysis, output: &Stream) {
-        let made_from = analysis.provenance(&output.text);
+        let made_from = analysis.provenance(output.text.marked());
         match self.place.filter(|place| output.reading.contains(place)) {
             Some(place) => analysis.record(&self.site, EffectKind::EmptiesItsInput(place)),
             None => analysis.revise(self.losses, |effect| match effect {
@@ -46,7 +46,7 @@ impl Process<'_> {
         if let Some(place) = self.place_with_bytes(path).filter(|place| output.reading.contains(place)) {
             self.record(EffectKind::EmptiesItsInput(place));
         }
-        self.write(path, Write::Whole, Some(&output.text))
+        self.write(path, Write::Whole, Some(output.text.marked()))
     }
 
     fn place_with_bytes(&self, path: &str) -> Option<AbsPath> {
@@ -113,8 +113,8 @@ impl Process<'_> {
             |text: &str| if text.ends_with(&change) { text.into() } else { [text, &change].concat().into() };
         let content = match &entry.node.content {
             Content::Original => Content::Appended(extended("")),
-            Content::Appended(text) => Content::Appended(extended(text)),
-            Content::Text(text) => Content::Text(extended(text)),
+            Content::Appended(text) => Content::Appended(extended(text.marked())),
+            Content::Text(text) => Content::Text(extended(text.marked())),
             Content::Opaque => Content::Opaque,
         };
         self.change_content(entry, content);

@@ -10,6 +10,7 @@ use crate::effect::{Cause, EffectKind, Exit, Extent, Join, Site, Status, Stream}
 use crate::world::mark::{Hole, UnknownId};
 use crate::world::overlay::Overlay;
 use crate::world::spelling::PathStyle;
+use crate::world::text::Text;
 use crate::world::view::View;
 
 /// What the steps so far have done to the machine. It outlives subshells and child processes.
@@ -105,7 +106,7 @@ impl Process<'_> {
     }
 
     /// An exported variable. `None` if it is unset; it may hold an unknown.
-    pub fn variable(&self, name: &str) -> Option<Rc<str>> {
+    pub fn variable(&self, name: &str) -> Option<Text> {
         self.context.variables.get(self.analysis, &self.context.site, name)
     }
 

@@ -49,7 +49,7 @@ impl Process<'_> {
 
     /// Stands for what the program `name` makes of its input, and of the files that its arguments name.
     pub fn output_text(&self, name: &str, arguments: &[String]) -> String {
-        let input = || self.context.input.iter().map(|input| &*input.text);
+        let input = || self.context.input.iter().map(|input| input.text.marked());
         let read = input()
             .map(|text| self.analysis.provenance(text))
             .chain([self.provenance_of_arguments(arguments)]);
@@ -154,9 +154,9 @@ impl Process<'_> {
             _ if node.kind != Kind::File => Provenance::default(),
             Content::Original => own(),
             Content::Appended(more) => {
-                Provenance::from_iter([own(), self.analysis.provenance(more)]).processed()
+                Provenance::from_iter([own(), self.analysis.provenance(more.marked())]).processed()
             }
-            Content::Text(text) => self.analysis.provenance(text),
+            Content::Text(text) => self.analysis.provenance(text.marked()),
             // A file on the disk that an earlier step wrote over still counts as made from itself, since that step has
             // been judged for the loss.
             Content::Opaque if matches!(node.origin, Origin::Disk(_)) => own(),

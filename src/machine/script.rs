@@ -79,7 +79,7 @@ pub fn load(
     let found = match process.locate(path, Follow::Always) {
         Located::Found(found) => found,
         Located::Device if path == "/dev/stdin" => {
-            return Ok(Code::inline(language.ok_or(Status::Either)?, process.input().text));
+            return Ok(Code::inline(language.ok_or(Status::Either)?, process.input().text.marked()));
         }
         Located::Device | Located::Remote | Located::Unknown(_) => return Err(Status::Either),
     };
@@ -186,7 +186,7 @@ fn is_committed(world: &World, path: &AbsPath) -> bool {
 fn contents(entry: &Entry, on_disk: impl FnOnce() -> Option<String>) -> Option<String> {
     match &entry.node.content {
         Content::Original => on_disk(),
-        Content::Appended(more) => Some(on_disk().unwrap_or_default() + more),
+        Content::Appended(more) => Some(on_disk().unwrap_or_default() + more.marked()),
         Content::Text(text) => Some(text.to_string()),
         Content::Opaque => None,
     }

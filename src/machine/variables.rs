@@ -7,13 +7,14 @@ use imbl::OrdMap;
 use super::Analysis;
 use crate::effect::{Cause, Join, OneOf, Site, TooMany, join_maps};
 use crate::world::path::Flavor;
+use crate::world::text::Text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Setting {
     /// As the agent's shell had it before the command.
     Inherited,
     Unset,
-    Text(Rc<str>),
+    Text(Text),
 }
 
 impl TooMany for Setting {
@@ -74,7 +75,7 @@ impl Variables {
     }
 
     /// `None` if it is unset. One that the hook cannot know is an unknown.
-    pub fn get(&self, analysis: &Analysis, site: &Site, name: &str) -> Option<Rc<str>> {
+    pub fn get(&self, analysis: &Analysis, site: &Site, name: &str) -> Option<Text> {
         let name =
             if analysis.environment.flavor == Flavor::Windows { self.name_ignoring_case(name) } else { name };
         match self.settings.get(name).map_or(Setting::Inherited, |setting| analysis.pick(setting)) {
@@ -82,7 +83,7 @@ impl Variables {
             Setting::Unset => None,
             Setting::Inherited if self.cleared => None,
             Setting::Inherited => match analysis.environment.shared_name(name) {
-                Some(shared) => analysis.environment.variable(shared).map(Rc::from),
+                Some(shared) => analysis.environment.variable(shared).map(Text::from),
                 None => Some(analysis.unknown(site, Cause::Variable(name.into())).text().into()),
             },
         }

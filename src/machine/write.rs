@@ -77,8 +77,8 @@ impl Process<'_> {
                 content(text)
             }
             (_, Content::Original, Some(text)) => Content::Appended(text.into()),
-            (_, Content::Appended(before), Some(text)) => Content::Appended(longer(before, text)),
-            (_, Content::Text(before), Some(text)) => Content::Text(longer(before, text)),
+            (_, Content::Appended(before), Some(text)) => Content::Appended(longer(before.marked(), text)),
+            (_, Content::Text(before), Some(text)) => Content::Text(longer(before.marked(), text)),
             (_, Content::Opaque, Some(text)) => Content::Text(longer(
                 &format!("{}\n", self.unknown(Cause::Contents(entry.name().into())).text()),
                 text,

@@ -1,7 +1,5 @@
 //! Runs the guard, and then asks Jev for a second opinion.
 
-#![cfg(feature = "advise")]
-
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 

@@ -47,7 +47,7 @@ fn destroy(process: &Process, call: &Call, kind: ResourceKind) -> Conduct {
     if call.arguments.iter().any(|word| word.eq_ignore_ascii_case("-WhatIf")) {
         return Changes;
     }
-    process.destroy(kind, format!("{} {}", call.name, call.arguments.join(" ")));
+    process.destroy_unnamed(kind, format!("{} {}", call.name, call.arguments.join(" ")));
     Destroys
 }
 

@@ -129,8 +129,7 @@ impl Process<'_> {
             is_among(REROUTING_VARIABLES, &name.to_ascii_uppercase())
                 || REROUTING_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         };
-        let is_set =
-            |setting: &Setting| matches!(setting, Setting::Text(text) if !matches!(&**text, "" | "cat"));
+        let is_set = |setting: &Setting| matches!(setting, Setting::Text(text) if !matches!(text.marked(), "" | "cat"));
         let mut settings = self.context.variables.settings();
         program.rsplit_once(['/', '\\']).is_some_and(is_elsewhere)
             || settings.any(|(name, values)| reroutes(name) && values.possibilities().iter().any(is_set))

@@ -188,11 +188,12 @@ impl Tool {
                 Changes
             }
             Meaning::Destroys { kind, .. } => {
-                let name = name_in(words.get(fit.length..).unwrap_or_default(), call);
-                process.destroy(
-                    kind,
-                    name.unwrap_or_else(|| [&[call.name], fit.terms.as_slice()].concat().join(" ")),
-                );
+                match name_in(words.get(fit.length..).unwrap_or_default(), call) {
+                    Some(name) => process.destroy(kind, name),
+                    None => {
+                        process.destroy_unnamed(kind, [&[call.name], fit.terms.as_slice()].concat().join(" "))
+                    }
+                }
                 Destroys
             }
             Meaning::Does(Looks) if !fit.is_certain || call.may_mention(SIDE_EFFECTS) => Unknown,
@@ -215,7 +216,8 @@ impl Tool {
 
 fn is_set(process: &Process, arguments: &[String], setting: &str) -> bool {
     setting.split_once('=').is_some_and(|(name, value)| {
-        arguments.iter().any(|word| word == setting) || process.variable(name).as_deref() == Some(value)
+        arguments.iter().any(|word| word == setting)
+            || process.variable(name).is_some_and(|set| set == *value)
     })
 }
 

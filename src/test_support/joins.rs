@@ -15,6 +15,7 @@ use crate::world::environment::Environment;
 use crate::world::overlay::{Backup, Content, Node, Overlay, Possibility};
 use crate::world::path::{AbsPath, Flavor};
 use crate::world::spelling::PathStyle;
+use crate::world::text::Text;
 
 pub const NAMES: [&str; 3] = ["a", "b", "c"];
 
@@ -110,7 +111,7 @@ impl<T: Abstract> Abstract for Option<T> {
     }
 }
 
-impl Abstract for OneOf<Rc<str>> {
+impl<T: TooMany + From<String> + std::fmt::Debug> Abstract for OneOf<T> {
     fn step(&mut self, roll: u8) {
         *self = Self::just(if roll == 0 { TooMany::too_many() } else { (roll % 8).to_string().into() });
     }
@@ -202,7 +203,7 @@ impl Abstract for Changes {
 fn the_joins_of_the_vocabulary_and_the_kernel_are_upper_bounds() {
     check_upper_bound(&Status::Success);
     check_upper_bound(&Some(Status::Success));
-    check_upper_bound(&OneOf::<Rc<str>>::just("".into()));
+    check_upper_bound(&OneOf::<Text>::just("".into()));
     check_upper_bound(&Stream::default());
     check_upper_bound(&Exit::from(Status::Success));
     check_upper_bound(&Variables::default());

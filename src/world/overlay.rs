@@ -8,6 +8,7 @@ use imbl::ordmap::DiffItem;
 use super::disk::Kind;
 use super::mark::UnknownId;
 use super::path::{AbsPath, Flavor, folded_name};
+use super::text::Text;
 
 /// Where something came from, which decides what deleting it would cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,10 +51,9 @@ impl Origin {
 pub enum Content {
     /// As its origin has it.
     Original,
-    /// It may hold marks.
-    Text(Rc<str>),
+    Text(Text),
     /// As its origin has it, and then this.
-    Appended(Rc<str>),
+    Appended(Text),
     /// Written with something that was not followed.
     Opaque,
 }

@@ -82,6 +82,11 @@ impl Text {
         self.0.split_inclusive(move |c| is_among(&[separator])(c))
     }
 
+    /// What a reader has yet to read. One that has met an unknown part must stay there, since it may go on for ever.
+    pub fn unread(&self, position: usize) -> &str {
+        self.0.get(position..).unwrap_or_default()
+    }
+
     /// Like `pieces`, without the line endings.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.0.lines()

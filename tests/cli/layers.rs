@@ -1,4 +1,4 @@
-//! The layers of `docs/architecture.md` import in one direction only.
+//! The rules of `docs/architecture.md` that the compiler cannot check.
 
 use std::fs;
 use std::path::Path;
@@ -29,5 +29,18 @@ fn no_layer_imports_one_below_it() {
                 assert!(!product.contains(&format!("crate::{later}")), "{} imports {later}", path.display());
             }
         }
+    }
+}
+
+#[test]
+fn text_that_may_have_an_unknown_part_is_not_cut_by_way_of_its_marked_form() {
+    const CUTS: [&str; 8] =
+        ["trim", "split", "rsplit", "strip_", "get(", "lines(", "replace", "chars().skip"];
+    let mut pending = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src")];
+    while let Some(path) = pending.pop() {
+        pending.extend(files_in(&path));
+        let code: String = fs::read_to_string(&path).unwrap_or_default().split_whitespace().collect();
+        let cut = CUTS.iter().find(|cut| code.contains(&format!(".marked().{cut}")));
+        assert_eq!(cut, None, "{}: use `Text::known`, or one of its own methods", path.display());
     }
 }

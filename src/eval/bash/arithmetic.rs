@@ -65,7 +65,7 @@ impl Interpreter<'_> {
         is_unfollowed(text)
             || unfinished::bare_names(text).any(|name| {
                 state.has_touched(name)
-                    && self.lookup_text(name, span, state).is_some_and(|text| is_unfollowed(&text))
+                    && self.lookup_text(name, span, state).is_some_and(|text| is_unfollowed(text.marked()))
             })
     }
 
@@ -261,7 +261,7 @@ impl Interpreter<'_> {
             None => self.lookup_text(&place.name, span, state),
         };
         match text {
-            Some(text) if text.is_exact() => self.calculate(&text, span, state),
+            Some(text) if text.is_exact() => self.calculate(text.marked(), span, state),
             Some(_) => Ok(None),
             None => {
                 if state.options.get(Opt::NoUnset).may_succeed() {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::expand::Fields;
 use super::options::Opt;
-use super::state::{GETOPTS_POSITION, State};
+use super::state::{GETOPTS_POSITION, ShellState, State};
 use super::variable::{Array, Attributes, Held, Key, Variable};
 use super::{Abort, Interpreter};
 use crate::effect::{Cause, Join, OneOf, Status, Unreadable};
@@ -12,8 +12,9 @@ use crate::syntax::Span;
 use crate::syntax::bash::ast::{Assigned, Assignment, Element, Word};
 use crate::syntax::bash::lexer::name_length;
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
-impl State {
+impl ShellState {
     pub(super) fn add_attributes(&mut self, name: &str, attributes: Attributes) {
         let variable = self.variable(name);
         self.put(name, Variable { attributes: variable.attributes.with(attributes), ..variable });
@@ -91,7 +92,7 @@ impl Interpreter<'_> {
     fn expand_elements(&mut self, elements: &[Element], state: &mut State) -> Result<Value, Abort> {
         let mut items = Vec::new();
         let mut fields = Fields::of_array();
-        for Element { key, append, value } in elements {
+        for (index, Element { key, append, value }) in elements.iter().enumerate() {
             match key {
                 Some(_) if self.splits_at_braces(value, state) => {
                     fields.texts.push(self.unknown(value.span, Cause::Expression))
@@ -103,7 +104,11 @@ impl Interpreter<'_> {
                 }),
                 None => self.expand_word(value, true, state, &mut fields)?,
             }
+            let ends_early = fields.doubt_positions(index + 1 < elements.len(), self.analysis);
             items.extend(fields.texts.drain(..).map(|text| Item { subscript: None, append: false, text }));
+            if ends_early {
+                break;
+            }
         }
         Ok(Value::Items(items, fields.in_doubt))
     }
@@ -286,14 +291,14 @@ impl Interpreter<'_> {
 
     pub(super) fn converted(
         &mut self,
-        old: Option<Rc<str>>,
+        old: Option<Text>,
         text: String,
         attributes: Attributes,
         span: Span,
         state: &mut State,
-    ) -> Result<Rc<str>, Abort> {
+    ) -> Result<Text, Abort> {
         let old = old.unwrap_or_default();
-        if !self.analysis.spend_on_text(old.len() + text.len()) {
+        if !self.analysis.spend_on_text(old.size() + text.len()) {
             return Err(Abort::Command);
         }
         let text = if attributes.has(Attributes::INTEGER) {
@@ -306,7 +311,7 @@ impl Interpreter<'_> {
         } else if old.is_empty() {
             text
         } else {
-            [&*old, &text].concat()
+            [old.marked(), &text].concat()
         };
         Ok(match (attributes.has(Attributes::LOWER), attributes.has(Attributes::UPPER)) {
             (true, _) => text.to_lowercase().into(),
@@ -356,7 +361,7 @@ impl Interpreter<'_> {
 }
 
 /// Under a key that is not known, the item joins the others, and none is in a certain place any more.
-pub fn store(array: &mut Array, key: Option<Key>, item: Rc<str>) {
+pub fn store(array: &mut Array, key: Option<Key>, item: Text) {
     match key.filter(|_| !array.is_partial) {
         Some(key) => drop(array.items.insert(key, item)),
         None => {

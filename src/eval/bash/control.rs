@@ -114,9 +114,8 @@ impl Interpreter<'_> {
                 Flow::new(state, Status::Success)
             }
             CommandKind::Coproc(inner) => {
-                let after = self.subshell(State { input: None, ..state.clone() }, |shell, state| {
-                    shell.command(inner, state)
-                });
+                let after =
+                    self.subshell(state.clone().with_input(None), |shell, state| shell.command(inner, state));
                 after.join(Flow::new(state, Status::Success))
             }
         }
@@ -128,10 +127,12 @@ impl Interpreter<'_> {
         for branch in branches {
             let Some(state) = untaken.take() else { break };
             let tested = self.tested(|shell| shell.list(&branch.condition, state));
-            untaken = tested.failed.map(|state| State { status: Status::Failure, ..state });
-            flow.absorb(tested.succeeded.map_or(Flow::NONE, |state| {
-                self.list(&branch.body, State { status: Status::Success, ..state })
-            }));
+            untaken = tested.failed.map(|state| state.with_status(Status::Failure));
+            flow.absorb(
+                tested
+                    .succeeded
+                    .map_or(Flow::NONE, |state| self.list(&branch.body, state.with_status(Status::Success))),
+            );
         }
         flow.join(match (untaken, otherwise) {
             (Some(state), Some(otherwise)) => self.list(otherwise, state),
@@ -146,7 +147,7 @@ impl Interpreter<'_> {
             let tested = shell.tested(condition);
             (tested.failed, tested.succeeded.and_then(|state| shell.list(body, state).merged()))
         });
-        let finished = finished.map(|(state, status)| State { status, ..state });
+        let finished = finished.map(|(state, status)| state.with_status(status));
         let mut landed = |kind| join_all(self.land(since, kind).into_iter().map(|jump| jump.state).collect());
         let (continued, broke) = (landed(JumpKind::Continue(depth)), landed(JumpKind::Break(depth)));
         let certainty = match (&ended, broke.is_some() || self.jumps.len() > since) {
@@ -186,8 +187,8 @@ impl Interpreter<'_> {
                 let tested = shell.list(&branch.condition, state);
                 let Flow { succeeded, failed } = if until { tested.negated() } else { tested };
                 Flow {
-                    succeeded: succeeded.map(|state| State { status: (!until).into(), ..state }),
-                    failed: failed.map(|state| State { status: body_status, ..state }),
+                    succeeded: succeeded.map(|state| state.with_status((!until).into())),
+                    failed: failed.map(|state| state.with_status(body_status)),
                 }
             };
             shell.turn(condition, &branch.body)
@@ -215,12 +216,12 @@ impl Interpreter<'_> {
         for record in stream.records().chain(stream.records().take(1)) {
             let input = reached.input.clone();
             let (outcome, _) =
-                turn(self, State { input: Some(Input::new(Stream::whole(record))), ..reached.clone() });
-            left.extend(outcome.left.map(|state| State { input: input.clone(), ..state }));
+                turn(self, reached.clone().with_input(Some(Input::new(Stream::whole(record)))));
+            left.extend(outcome.left.map(|state| state.with_input(input.clone())));
             reached = outcome
                 .next
                 .into_iter()
-                .fold(reached, |reached, next| reached.join(State { input: input.clone(), ..next }));
+                .fold(reached, |reached, next| reached.join(next.with_input(input.clone())));
         }
         ended(join_all(left).join(Some(reached)))
     }
@@ -304,7 +305,7 @@ impl Interpreter<'_> {
         state: State,
     ) -> Flow {
         let status = if items.is_empty() { Status::Success } else { state.status };
-        let (mut next, mut left) = (Some(State { status, ..state }), Vec::new());
+        let (mut next, mut left) = (Some(state.with_status(status)), Vec::new());
         for words in items.chunks(names.len().max(1)) {
             let Some(state) = next.take().filter(|_| self.analysis.spend(2)) else { break };
             let unknown = words.iter().find(|word| word.unknown().is_some());

@@ -179,6 +179,9 @@ impl Interpreter<'_> {
         if expansion.has_partial_array && runs.clone().count() > 1 && runs.any(is_glued) {
             expansion.push(self.unknown(word.span, Cause::Expression), Quoting::Quoted);
         }
+        if expansion.pieces.iter().any(Piece::splits_an_unknown) {
+            fields.split_unknown.get_or_insert(fields.texts.len());
+        }
         fields.in_doubt |= expansion.in_doubt;
         fields.is_unordered |= expansion.is_unordered;
 
@@ -222,7 +225,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn separators(&self, span: Span, state: &mut State) -> Separators {
-        self.lookup_text("IFS", span, state).map_or_else(Separators::default, |text| Separators::new(&text))
+        self.lookup_text("IFS", span, state)
+            .map_or_else(Separators::default, |text| Separators::new(text.marked()))
     }
 
     /// Expands a word with no splitting or globbing.

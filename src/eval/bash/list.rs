@@ -26,7 +26,7 @@ impl Interpreter<'_> {
         for (index, line) in script.statements.chunk_by(shares_line).enumerate() {
             let Some((state, status)) = flow.merged() else { return Flow::NONE };
             let since = self.jumps.len();
-            flow = self.statements(line, if index > 0 { State { status, ..state } } else { state });
+            flow = self.statements(line, if index > 0 { state.with_status(status) } else { state });
             let erred =
                 self.land(since, JumpKind::Error).into_iter().map(|jump| Flow::new(jump.state, jump.status));
             flow.absorb(join_exits(self.analysis, erred.collect()).unwrap_or(Flow::NONE));
@@ -66,12 +66,12 @@ impl Interpreter<'_> {
         for (index, (connector, pipeline)) in statement.rest.iter().enumerate() {
             let is_last = index + 1 == statement.rest.len();
             flow = match connector {
-                Connector::And => flow.and_then(|state| {
-                    self.link(pipeline, is_last, State { status: Status::Success, ..state })
-                }),
-                Connector::Or => flow.or_else(|state| {
-                    self.link(pipeline, is_last, State { status: Status::Failure, ..state })
-                }),
+                Connector::And => {
+                    flow.and_then(|state| self.link(pipeline, is_last, state.with_status(Status::Success)))
+                }
+                Connector::Or => {
+                    flow.or_else(|state| self.link(pipeline, is_last, state.with_status(Status::Failure)))
+                }
             };
         }
         flow
@@ -145,7 +145,7 @@ impl Interpreter<'_> {
             let is_shared =
                 after.options.is_zsh() && command.redirects.iter().any(super::redirect::takes_output);
             let output = if is_shared { self.unknown_input(command.span) } else { exit.output };
-            state = State { input: Some(Input::new(output)), ..after };
+            state = after.with_input(Some(Input::new(output)));
             all_earlier = all_earlier.and(exit.status);
         }
         // In zsh, `false | x=1` fails.

@@ -9,8 +9,9 @@ use crate::effect::{Cause, Status};
 use crate::machine::Variables;
 use crate::programs::coreutils::condition;
 use crate::syntax::Span;
-use crate::world::mark::{Hole, Mark, Marked, UnknownId};
+use crate::world::mark::{Hole, Mark, UnknownId};
 use crate::world::path::Flavor;
+use crate::world::text::Text;
 
 /// Numbers that stay the same throughout a command. Each has a hole of its own.
 const STEADY_NUMBERS: &[&str] = &["$", "!", "PPID", "UID", "EUID", "SHLVL"];
@@ -48,7 +49,7 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn lookup_text(&self, name: &str, span: Span, state: &mut State) -> Option<Rc<str>> {
+    pub(super) fn lookup_text(&self, name: &str, span: Span, state: &mut State) -> Option<Text> {
         match self.lookup(name, span, state) {
             Held::Text(text) => Some(text),
             Held::Array(array) => {
@@ -73,7 +74,7 @@ impl Interpreter<'_> {
         for _ in 0..MAX_REFERENCES {
             let is_reference = state.variable(&name).attributes.has(Attributes::REFERENCE);
             match is_reference.then(|| state.pick(self.analysis, &name)) {
-                Some(Held::Text(target)) if !target.is_empty() => name = target,
+                Some(Held::Text(target)) if !target.is_empty() => name = target.marked().into(),
                 _ => return name,
             }
         }
@@ -86,7 +87,7 @@ impl Interpreter<'_> {
         self.is_outermost && state.variable(ARGUMENTS).held.only() == Some(&Held::Inherited)
     }
 
-    fn untouched(&self, name: &str, span: Span, state: &mut State) -> Option<Rc<str>> {
+    fn untouched(&self, name: &str, span: Span, state: &mut State) -> Option<Text> {
         let number = |hole: char| Some(hole.to_string().into());
         let name = match name {
             "0" if state.options.is_zsh() => return Some("zsh".into()),
@@ -95,7 +96,7 @@ impl Interpreter<'_> {
             name => name,
         };
         if let Some((_, default)) = DEFAULTS.iter().find(|(known, _)| *known == name) {
-            return default.map(Rc::from);
+            return default.map(Text::from);
         }
         if let Some(position) = STEADY_NUMBERS.iter().position(|known| *known == name) {
             return number(Mark::Hole(Hole::Number, (FIRST_STEADY_SERIAL + position) as u16).to_char());
@@ -115,14 +116,14 @@ impl Interpreter<'_> {
             "HOME" if self.analysis.environment.flavor == Flavor::Windows => {
                 let home = inherited("HOME")
                     .or_else(|| Variables::default().get(self.analysis, &site, "USERPROFILE"))?;
-                Some(self.process(state, span).absolute(&home).into())
+                Some(self.process(state, span).absolute(home.marked()).into())
             }
             _ => inherited(name),
         }
     }
 
     /// `key` is `None` where the subscript is not known.
-    pub(super) fn element(&self, array: &Array, key: Option<Key>, span: Span) -> Option<Rc<str>> {
+    pub(super) fn element(&self, array: &Array, key: Option<Key>, span: Span) -> Option<Text> {
         let key = match key {
             Some(key) => Some(array.absolute(key)?),
             None => None,
@@ -134,8 +135,6 @@ impl Interpreter<'_> {
                 None => Some(self.unknown(span, Cause::TooMany).into()),
             };
         };
-        // An unknown may have been split into any number of items, so one past the end may be there too.
-        let overflow = || array.items.get_max().map(|(_, last)| last).filter(|last| last.unknown().is_some());
-        array.items.get(&key).or_else(overflow).cloned()
+        array.items.get(&key).or_else(|| array.open_end()).cloned()
     }
 }

@@ -129,7 +129,7 @@ impl Interpreter<'_> {
         self.undo_since(since, flow, |shell, state| {
             // The path is absolute, so no directory has to be picked.
             let directory = std::mem::replace(&mut state.directory, Directory::at("/".into()));
-            shell.process(state, span).write(&path, Write::Append, Some(&written.text));
+            shell.process(state, span).write(&path, Write::Append, Some(written.text.marked()));
             (state.directory, state.printed) = (directory, outer_printed);
         })
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use imbl::{OrdMap, OrdSet};
 
-use super::state::{Saved, State};
+use super::state::{Saved, ShellState, State};
 use crate::effect::{Join, Status};
 
 #[derive(Clone, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Scope {
     in_doubt: OrdSet<Rc<str>>,
 }
 
-impl State {
+impl ShellState {
     /// Gives what `leave_scopes` needs to come back here.
     pub fn enter_scope(&mut self, is_function: bool) -> usize {
         self.scopes.push(Scope { is_function, hidden: OrdMap::new(), in_doubt: OrdSet::new() });
@@ -79,7 +79,7 @@ impl State {
     }
 
     /// Runs `change` on the global variable of this name, whatever hides it.
-    pub fn with_global<R>(&mut self, name: &str, change: impl FnOnce(&mut Self) -> R) -> R {
+    pub fn with_global<R>(self: &mut State, name: &str, change: impl FnOnce(&mut State) -> R) -> R {
         let outermost = self
             .scopes
             .iter()

@@ -97,6 +97,9 @@ impl Interpreter<'_> {
             });
             self.expand_word(word, globs, state, &mut fields)?;
         }
+        if fields.texts.first().is_some_and(|name| reads_by_position(name, state)) {
+            fields.doubt_positions(false, self.analysis);
+        }
         Ok(fields)
     }
 
@@ -160,7 +163,7 @@ impl Interpreter<'_> {
     fn imported_function(&self, name: &str, span: Span, state: &State) -> Option<Definition> {
         state.exported.settings().next()?;
         match self.analysis.pick(state.exported.setting(&builtins::function_variable(name))?) {
-            Setting::Text(body) => Some(Definition::Text(body, self.site(span))),
+            Setting::Text(body) => Some(Definition::Text(body.marked().into(), self.site(span))),
             Setting::Inherited | Setting::Unset => None,
         }
     }
@@ -179,7 +182,7 @@ impl Interpreter<'_> {
                 let flow = self
                     .program(Call { argv: cut.as_deref().unwrap_or(call.argv), ..call }, state)
                     .join(handled);
-                if uses_up_input(call) { flow.map(|state| State { input: None, ..state }) } else { flow }
+                if uses_up_input(call) { flow.map(|state| state.with_input(None)) } else { flow }
             }
         }
     }
@@ -243,7 +246,7 @@ impl Interpreter<'_> {
         let run_with_trap = |shell: &mut Self| {
             let flow = shell.until_return(Frame { loops, in_function: true, ..shell.frame }, run);
             let mut leave = |state: Option<State>, status| {
-                let mut state = State { status, ..state? };
+                let mut state = state?.with_status(status);
                 // zsh fires it once the locals are gone, and bash before.
                 if outer_options.is_zsh() {
                     state.leave_scopes(depth);
@@ -262,6 +265,14 @@ impl Interpreter<'_> {
             state.options = state.options.after_function(outer_options);
         })
     }
+}
+
+/// Do its arguments become `$1`, `$2` and so on?
+fn reads_by_position(name: &str, state: &State) -> bool {
+    matches!(name, "set" | "source" | "." | "sh" | "bash" | "zsh" | "dash")
+        || name.starts_with("./")
+        || name.ends_with(".sh")
+        || state.functions.contains_key(name)
 }
 
 /// A filter with no file to read leaves little or nothing for the `read` after it. Nor may `sh -c 'read x'`.

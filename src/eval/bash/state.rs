@@ -23,8 +23,11 @@ pub const GETOPTS_POSITION: &str = "(getopts)";
 /// The signal under which a function's own trap is kept: `RETURN` in bash, and `EXIT` in zsh.
 pub const FUNCTION_EXIT: &str = "(return)";
 
+/// States are moved all the time. Unboxed, their copies filled 100 KB of stack, and the hook pays for each new page.
+pub type State = Box<ShellState>;
+
 #[derive(Clone, PartialEq)]
-pub struct State {
+pub struct ShellState {
     pub changes: Changes,
     pub directory: OneOf<Directory>,
     /// Go through `variable` and `put`, which keep `exported` in step.
@@ -135,8 +138,8 @@ impl Input {
     /// What a program finds, such as the `cat` of `{ read header; cat; }`.
     pub fn for_program(&self) -> Stream {
         const MAX_COPIED_BYTES: usize = 1024;
-        match self.stream.text.get(self.position..) {
-            Some(rest) if self.position > 0 && self.stream.is_whole() && rest.len() <= MAX_COPIED_BYTES => {
+        match self.stream.text.unread(self.position) {
+            rest if self.position > 0 && self.stream.is_whole() && rest.len() <= MAX_COPIED_BYTES => {
                 Stream { text: rest.into(), ..self.stream.clone() }
             }
             _ => self.remaining(),
@@ -147,7 +150,7 @@ impl Input {
     pub fn remaining(&self) -> Stream {
         match self.position {
             0 => self.stream.clone(),
-            read if read == self.stream.text.len() => Stream::default(),
+            read if read == self.stream.text.size() => Stream::default(),
             _ => self.stream.clone().with_extent(Extent::ANY_PART),
         }
     }
@@ -159,9 +162,9 @@ impl Join for Input {
     }
 }
 
-impl State {
-    pub fn new(process: &Process, code: &Code, options: Options) -> Self {
-        let mut state = Self {
+impl ShellState {
+    pub fn new(process: &Process, code: &Code, options: Options) -> State {
+        let mut state = Box::new(Self {
             changes: process.changes.clone(),
             directory: Directory::at(Rc::clone(&process.context.directory)),
             variables: OrdMap::new(),
@@ -173,11 +176,13 @@ impl State {
             status: Status::Success,
             input: process.context.input.clone().map(Input::new),
             printed: Printed::default(),
-        };
+        });
         let physical = Rc::clone(&process.context.directory);
         let spelled = state.exported.setting("PWD").and_then(|_| process.variable("PWD"));
-        match spelled.filter(|logical| process.real_path(logical) == *physical) {
-            Some(logical) => state.directory = OneOf::just(Directory { physical, logical }),
+        match spelled.filter(|logical| process.real_path(logical.marked()) == *physical) {
+            Some(logical) => {
+                state.directory = OneOf::just(Directory { physical, logical: logical.marked().into() })
+            }
             None => state.exported.restore("PWD", None),
         }
         // A shell does not take these from its environment.
@@ -193,6 +198,16 @@ impl State {
             state.variables.extend(value.map(|value| (name, Variable::holding(Held::text(value)))));
         }
         state
+    }
+
+    pub fn with_status(mut self: State, status: Status) -> State {
+        self.status = status;
+        self
+    }
+
+    pub fn with_input(mut self: State, input: Option<Input>) -> State {
+        self.input = input;
+        self
     }
 
     pub fn pick_directory(&mut self, analysis: &Analysis) -> Directory {
@@ -273,7 +288,7 @@ impl State {
 }
 
 impl Join for State {
-    fn join(self, other: Self) -> Self {
+    fn join(mut self, other: Self) -> Self {
         let undefined = || OneOf::just(Definition::Undefined);
         let mut variables = self.variables.clone();
         for name in differing(&self.variables, &other.variables) {
@@ -286,7 +301,7 @@ impl Join for State {
             variables.insert(name, joined);
         }
         let scopes = scope::joined(&self, &other);
-        Self {
+        *self = ShellState {
             changes: self.changes.join(other.changes),
             directory: self.directory.join(other.directory),
             variables,
@@ -298,7 +313,8 @@ impl Join for State {
             status: self.status.join(other.status),
             input: self.input.zip(other.input).map(|(ours, theirs)| ours.join(theirs)),
             printed: self.printed.join(other.printed),
-        }
+        };
+        self
     }
 }
 

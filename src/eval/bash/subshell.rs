@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::state::State;
+use super::state::{ShellState, State};
 use super::{Flow, Frame, Interpreter, JumpKind, Output};
 use crate::effect::{Exit, Join, Status, Unreadable};
 use crate::eval::flow::join_exits;
@@ -24,11 +24,11 @@ impl Interpreter<'_> {
         for (state, status) in ends {
             // After an `exit` in a function, zsh's traps may find the locals gone.
             if state.options.is_zsh() && !state.traps.is_empty() && state.scopes.len() > depth {
-                let mut outside = State { status, ..state.clone() };
+                let mut outside = state.clone().with_status(status);
                 outside.leave_scopes(depth);
                 flows.push(self.run_final_traps(outside));
             }
-            flows.push(self.run_final_traps(State { status, ..state }));
+            flows.push(self.run_final_traps(state.with_status(status)));
         }
         join_exits(self.analysis, flows).unwrap_or(Flow::NONE)
     }
@@ -40,16 +40,18 @@ impl Interpreter<'_> {
 
     /// Only what it does to the machine, and what it prints, outlive a subshell.
     pub(super) fn subshell(&mut self, outer: State, body: impl FnOnce(&mut Self, State) -> Flow) -> Flow {
-        let inner = State { traps: super::trap::inherited(&outer), ..outer.clone() };
+        let inner = Box::new(ShellState { traps: super::trap::inherited(&outer), ..*outer.clone() });
         // In zsh, a `break` in a subshell ends it.
         let loops = if outer.options.is_zsh() { self.frame.loops } else { 0 };
         let flow = self
             .with_frame(Frame { loops, is_child: true, ..self.frame }, |shell| shell.until_exit(inner, body));
-        flow.map(|inner| State {
-            changes: inner.changes,
-            printed: inner.printed,
-            input: inner.input,
-            ..outer.clone()
+        flow.map(|inner| {
+            Box::new(ShellState {
+                changes: inner.changes,
+                printed: inner.printed,
+                input: inner.input,
+                ..*outer.clone()
+            })
         })
     }
 
@@ -73,7 +75,7 @@ impl Interpreter<'_> {
     ) -> Option<(State, Exit)> {
         let (printed, before) = (state.printed, state.clone());
         let (flow, sink) = self.with_output(output, |shell| {
-            shell.subshell(State { printed: Printed::default(), ..state }, body)
+            shell.subshell(Box::new(ShellState { printed: Printed::default(), ..*state }), body)
         });
         let Some((state, status)) = choose(flow).merged() else {
             // An endless producer still feeds the next stage, which may well end the pipe.
@@ -81,8 +83,8 @@ impl Interpreter<'_> {
             return (!self.analysis.is_halted()).then_some((before, endless));
         };
         let output = sink.finish(state.printed);
-        self.analysis.spend_on_text(output.text.len());
-        Some((State { printed, ..state }, Exit { status, output }))
+        self.analysis.spend_on_text(output.text.size());
+        Some((Box::new(ShellState { printed, ..*state }), Exit { status, output }))
     }
 
     /// Parses code and runs it in this shell: `eval`, `source`, a trap.

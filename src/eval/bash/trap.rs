@@ -155,6 +155,6 @@ impl Interpreter<'_> {
             self.may_die(&state);
         }
         restore(&mut state);
-        Some(State { status, ..state })
+        Some(state.with_status(status))
     }
 }

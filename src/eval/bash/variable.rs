@@ -7,7 +7,8 @@ use imbl::OrdMap;
 
 use crate::effect::{Join, OneOf, TooMany};
 use crate::machine::Setting;
-use crate::world::mark::{Hole, Mark, UnknownId};
+use crate::world::mark::{Hole, Mark, Marked, UnknownId};
+use crate::world::text::Text;
 
 /// Some number that a loop has counted to.
 const COUNTED: Mark = Mark::Hole(Hole::Number, 1);
@@ -20,7 +21,7 @@ pub enum Key {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Array {
-    pub items: OrdMap<Key, Rc<str>>,
+    pub items: OrdMap<Key, Text>,
     /// Only some of the items may be there, and not under these keys.
     pub is_partial: bool,
 }
@@ -47,6 +48,11 @@ impl Array {
         }
     }
 
+    /// The last item, if it has an unknown part. That may have been split into any number of items.
+    pub fn open_end(&self) -> Option<&Text> {
+        self.items.get_max().map(|(_, last)| last).filter(|last| last.unknown().is_some())
+    }
+
     pub fn next_index(&self) -> i64 {
         match self.items.get_max() {
             Some((Key::Index(last), _)) => last.saturating_add(1),
@@ -54,18 +60,14 @@ impl Array {
         }
     }
 
-    pub fn push(&mut self, item: Rc<str>) {
+    pub fn push(&mut self, item: Text) {
         self.items.insert(Key::Index(self.next_index()), item);
     }
 
     /// Keeps every item of both. Listing each combination would not last through a loop that adds items on a condition.
     fn merged(mut self, other: &Self) -> Self {
-        let known: HashSet<Rc<str>> = self.items.values().cloned().collect();
-        other
-            .items
-            .values()
-            .filter(|item| !known.contains(*item))
-            .for_each(|item| self.push(Rc::clone(item)));
+        let known: HashSet<Text> = self.items.values().cloned().collect();
+        other.items.values().filter(|item| !known.contains(*item)).for_each(|item| self.push(item.clone()));
         Self { is_partial: true, ..self }
     }
 }
@@ -75,7 +77,7 @@ pub enum Held {
     /// Whatever the environment has.
     Inherited,
     Unset,
-    Text(Rc<str>),
+    Text(Text),
     Array(Array),
 }
 
@@ -95,7 +97,7 @@ impl Held {
     pub fn exported(&self) -> Setting {
         match self {
             Self::Inherited => Setting::Inherited,
-            Self::Text(text) => Setting::Text(Rc::clone(text)),
+            Self::Text(text) => Setting::Text(text.clone()),
             Self::Unset | Self::Array(_) => Setting::Unset,
         }
     }
@@ -104,7 +106,7 @@ impl Held {
         let is_digit = |c: char| {
             c.is_ascii_digit() || c == '-' || matches!(Mark::of(c), Some(Mark::Hole(Hole::Number, _)))
         };
-        matches!(self, Self::Text(text) if !text.is_empty() && text.chars().all(is_digit))
+        matches!(self, Self::Text(text) if !text.is_empty() && text.known().is_some_and(|text| text.chars().all(is_digit)))
     }
 }
 
@@ -113,7 +115,7 @@ impl From<&Setting> for Held {
         match setting {
             Setting::Inherited => Self::Inherited,
             Setting::Unset => Self::Unset,
-            Setting::Text(text) => Self::Text(Rc::clone(text)),
+            Setting::Text(text) => Self::Text(text.clone()),
         }
     }
 }
@@ -175,7 +177,7 @@ impl Variable {
     }
 
     fn is_counted(&self) -> bool {
-        matches!(self.held.only(), Some(Held::Text(text)) if text.chars().eq([COUNTED.to_char()]))
+        matches!(self.held.only(), Some(Held::Text(text)) if text.only_marks().is_some_and(|marks| marks == [COUNTED]))
     }
 }
 

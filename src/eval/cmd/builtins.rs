@@ -106,7 +106,7 @@ impl Evaluator<'_> {
             return Flow::new(state, Status::Success);
         }
         let input = self.process(&mut state, step.site).input();
-        let unknown = || self.analysis.unknown_from(step.site, Cause::Input, [&*input.text]).text();
+        let unknown = || self.analysis.unknown_from(step.site, Cause::Input, [input.text.marked()]).text();
         let line = input.exact().and_then(|text| text.lines().next()).map_or_else(unknown, str::to_owned);
         state.set(self.analysis, name, &line);
         Flow::new(state, Status::Either)

@@ -10,6 +10,7 @@ use crate::eval::flow::Flow;
 use crate::machine::Process;
 use crate::syntax::cmd::DELIMITERS;
 use crate::world::spelling::wildcard::has_wildcard;
+use crate::world::text::Text;
 
 /// cmd keeps each drive's folder in a variable of this name.
 fn folder_variable(drive: char) -> String {
@@ -64,7 +65,7 @@ impl Evaluator<'_> {
         let other = step.tail.chars().next().filter(|drive| Some(drive.to_ascii_uppercase()) != here);
         let name = other.map(folder_variable).filter(|name| state.has_set(name));
         let noted = name.and_then(|name| state.variable(self.analysis, step.site, &name));
-        self.enter(state, noted.as_deref().unwrap_or(step.tail), step.site)
+        self.enter(state, noted.as_ref().map_or(step.tail, Text::marked), step.site)
     }
 
     pub(super) fn pushd(&mut self, mut state: State, step: Step) -> Flow<State> {
@@ -76,7 +77,7 @@ impl Evaluator<'_> {
         self.enter(state, &path, step.site).and_then(|mut state| {
             state.pushed = state.pushed.map(|pushed| {
                 self.analysis.spend(pushed.items().len() / 8);
-                pushed.with_first(Rc::clone(&left))
+                pushed.with_first(Rc::clone(&left).into())
             });
             Flow::new(state, Status::Success)
         })
@@ -85,7 +86,7 @@ impl Evaluator<'_> {
     pub(super) fn popd(&mut self, mut state: State, _: Step) -> Flow<State> {
         let pushed = self.analysis.pick(&state.pushed);
         let Some(folder) = pushed.get(0) else { return Flow::new(state, Status::Failure) };
-        state.scope.directory = OneOf::just(Rc::clone(folder));
+        state.scope.directory = OneOf::just(folder.marked().into());
         state.pushed = OneOf::just(pushed.without(0));
         Flow::new(state, Status::Success)
     }

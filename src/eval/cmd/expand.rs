@@ -1,7 +1,5 @@
 //! The three rounds of replacement: `%name%` as a line is read, then loop variables and `!name!` as a command runs.
 
-use std::rc::Rc;
-
 use super::Evaluator;
 use super::edits::{edited, is_modifier, modified};
 use super::state::State;
@@ -9,6 +7,7 @@ use crate::effect::{Cause, Site, Status, Unreadable};
 use crate::machine::Analysis;
 use crate::syntax::{MAX_COMMAND_BYTES, Span};
 use crate::world::mark::{Hole, Marked};
+use crate::world::text::Text;
 
 /// A text with its references replaced, which remembers where they were.
 #[derive(Default)]
@@ -133,13 +132,14 @@ impl Evaluator<'_> {
             return Some(("%".to_owned(), 2));
         }
         if text.starts_with("%*") {
-            return Some((self.frame.given.without(0).items().join(" "), 2));
+            return Some((Text::joined(self.frame.given.without(0).items(), " "), 2));
         }
         let Some((letters, digit, length)) = short_reference(text, |c| c.is_ascii_digit()) else {
             return self.named_reference(state, text, '%', site);
         };
         let arguments = state.arguments(self.analysis);
-        let value = digit.to_digit(10).and_then(|index| arguments.get(index as usize)).map_or("", Rc::as_ref);
+        let value =
+            digit.to_digit(10).and_then(|index| arguments.get(index as usize)).map_or("", Text::marked);
         Some((self.with_modifiers(state, value, letters, &site(length)), length))
     }
 

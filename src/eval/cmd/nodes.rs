@@ -157,7 +157,7 @@ impl Evaluator<'_> {
             emptied.judge(self.analysis, &output);
         }
         flow.map(|mut state| {
-            self.process(&mut state, site).write(&file, Write::Append, Some(&output.text));
+            self.process(&mut state, site).write(&file, Write::Append, Some(output.text.marked()));
             state
         })
     }

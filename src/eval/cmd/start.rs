@@ -84,7 +84,7 @@ impl Evaluator<'_> {
         }
         // `%~dp0` goes on naming the file.
         let file = self.frame.given.get(0).cloned().unwrap_or_default();
-        let (script, arguments) = (Rc::clone(&self.frame.script), List::arguments(&file, tail));
+        let (script, arguments) = (Rc::clone(&self.frame.script), List::arguments(file.marked(), tail));
         let starts = self.frame.find_label(label).into_iter();
         let flows = starts.map(|start| self.subroutine(Rc::clone(&script), start, arguments.clone(), &state));
         flows.reduce(Join::join).unwrap_or_else(|| Flow::new(state, Status::Failure))

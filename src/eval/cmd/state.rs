@@ -8,6 +8,7 @@ use crate::eval::flow::Widen;
 use crate::eval::sink::Printed;
 use crate::eval::unfinished;
 use crate::machine::{Analysis, Changes, Process, Setting, Variables};
+use crate::world::text::Text;
 
 #[derive(Clone, PartialEq)]
 pub struct State {
@@ -33,7 +34,7 @@ pub struct Scope {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct List(Rc<[Rc<str>]>);
+pub struct List(Rc<[Text]>);
 
 impl State {
     pub fn new(process: &Process, arguments: &List, delayed_expansion: bool) -> Self {
@@ -82,7 +83,7 @@ impl State {
     }
 
     /// `None` if it is unset. Names ignore case on every platform.
-    pub fn variable(&mut self, analysis: &Analysis, site: &Site, name: &str) -> Option<Rc<str>> {
+    pub fn variable(&mut self, analysis: &Analysis, site: &Site, name: &str) -> Option<Text> {
         let name = self.stored_name(analysis, name);
         let variables = &mut self.scope.variables;
         if let Some(setting) = variables.setting(&name).filter(|setting| setting.only().is_none()) {
@@ -172,18 +173,18 @@ impl Widen for State {
 impl List {
     /// A batch file's parameters keep their quotes.
     pub fn arguments(file: &str, tail: &str) -> Self {
-        Self([file].into_iter().chain(words(tail)).map(Rc::from).collect())
+        Self([file].into_iter().chain(words(tail)).map(Text::from).collect())
     }
 
-    pub fn items(&self) -> &[Rc<str>] {
+    pub fn items(&self) -> &[Text] {
         &self.0
     }
 
-    pub fn get(&self, index: usize) -> Option<&Rc<str>> {
+    pub fn get(&self, index: usize) -> Option<&Text> {
         self.0.get(if self.is_too_many() { 0 } else { index })
     }
 
-    pub fn with_first(&self, item: Rc<str>) -> Self {
+    pub fn with_first(&self, item: Text) -> Self {
         if self.is_too_many() {
             self.clone()
         } else {
@@ -193,7 +194,7 @@ impl List {
 
     pub fn without(&self, index: usize) -> Self {
         let kept = self.0.iter().enumerate().filter(|(at, _)| *at != index || self.is_too_many());
-        Self(kept.map(|(_, item)| Rc::clone(item)).collect())
+        Self(kept.map(|(_, item)| item.clone()).collect())
     }
 }
 

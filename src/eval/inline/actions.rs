@@ -1,7 +1,5 @@
 //! The calls that touch files or start programs.
 
-use std::rc::Rc;
-
 use super::Interpreter;
 use super::calls::Arguments;
 use super::value::{Atom, Value};
@@ -13,6 +11,7 @@ use crate::syntax::inline::Language;
 use crate::world::disk::Kind;
 use crate::world::mark::{Hole, Mark, Marked};
 use crate::world::path::Flavor;
+use crate::world::text::Text;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -103,7 +102,7 @@ impl<'a> Interpreter<'a> {
             | Action::Truncate
             | Action::Program(_) => !arguments.first().possibilities().iter().all(is_temporary),
             Action::Run | Action::RunWords { .. } | Action::RunList => {
-                self.process.analysis.hints_at_delete(&texts().collect::<Vec<_>>().join(" "))
+                self.process.analysis.hints_at_delete(&Text::joined(texts(), " "))
             }
             _ => false,
         };
@@ -142,8 +141,8 @@ impl<'a> Interpreter<'a> {
                 let length = arguments.after_first().first().and_then(Value::only);
                 if let Some(path) = self.target(&first) {
                     match length {
-                        None | Some(Atom::Number(0) | Atom::Function(_)) => self.here().wipe(&path),
-                        Some(_) => self.here().edit(&path),
+                        None | Some(Atom::Number(0) | Atom::Function(_)) => self.here().wipe(path.marked()),
+                        Some(_) => self.here().edit(path.marked()),
                     };
                 }
             }
@@ -163,14 +162,14 @@ impl<'a> Interpreter<'a> {
                 if to.unknown().is_some() || from.unknown().is_some() {
                     self.note_blind_write(how == Transfer::Move);
                 }
-                self.here().transfer(how, &from, Destination { path: &to, inside, replace });
+                self.here().transfer(how, from.marked(), Destination { path: to.marked(), inside, replace });
             }
             Action::Run => match self.pick(&first) {
                 list @ Atom::List(_) => self.run_words(&self.words(&[list.into()]), arguments),
-                line => self.run_line(&self.text_of(&line), arguments),
+                line => self.run_line(self.text_of(&line).marked(), arguments),
             },
             Action::RunList if arguments.positional.len() == 1 => {
-                self.run_line(&self.text(&first), arguments)
+                self.run_line(self.text(&first).marked(), arguments)
             }
             Action::RunList => self.run_words(&self.words(&arguments.positional), arguments),
             Action::RunWords { skip } => {
@@ -182,7 +181,7 @@ impl<'a> Interpreter<'a> {
             }
             Action::Evaluate => {
                 if let Atom::Text(text) = self.pick(&first) {
-                    let code = Code { text, ..self.code.clone() };
+                    let code = Code { text: text.marked().into(), ..self.code.clone() };
                     self.here().launch(code);
                 }
             }
@@ -193,7 +192,7 @@ impl<'a> Interpreter<'a> {
             }
             Action::TemporaryAt => {
                 let prefix = self.text(&first);
-                return Atom::text(self.here().make_temporary(&prefix, "", Kind::Folder).1).into();
+                return Atom::text(self.here().make_temporary(prefix.marked(), "", Kind::Folder).1).into();
             }
         }
         Atom::Unknown.into()
@@ -211,7 +210,7 @@ impl<'a> Interpreter<'a> {
         Some(self.pick(&value))
     }
 
-    fn target(&self, path: &Value) -> Option<Rc<str>> {
+    fn target(&self, path: &Value) -> Option<Text> {
         let atom = self.pick(path);
         let is_checked = atom == Atom::Nothing && path.only().is_none();
         Some(self.text_of(&atom)).filter(|_| !is_checked)
@@ -219,9 +218,9 @@ impl<'a> Interpreter<'a> {
 
     fn delete(&mut self, path: &Value, reach: Reach) {
         let Some(path) = self.target(path) else { return };
-        match temporary_folder_of(&path) {
+        match temporary_folder_of(path.marked()) {
             Some(folder) => self.here().maybe(|process| process.delete(folder, Reach::Tree)),
-            None => self.here().delete(&path, reach),
+            None => self.here().delete(path.marked(), reach),
         };
     }
 
@@ -257,7 +256,7 @@ impl<'a> Interpreter<'a> {
         let (directory, input) = (text("cwd"), text("input"));
         let mut process = self.here();
         if let Some(directory) = directory {
-            process.context.directory = process.enter(&directory).1;
+            process.context.directory = process.enter(directory.marked()).1;
         }
         process.context.input = input.map(Stream::whole).or(process.context.input.take());
         process.context.output_wanted = false;

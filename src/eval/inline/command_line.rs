@@ -7,6 +7,7 @@ use super::Interpreter;
 use super::calls::Arguments;
 use super::value::{Atom, Fields, Object, Value, exact, number};
 use crate::syntax::inline::ast::Leap;
+use crate::world::text::Text;
 
 #[derive(Clone, Default)]
 pub struct Parser {
@@ -168,17 +169,17 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The words that a parser is given, or else the program's own.
-    fn words_to_parse(&self, given: Option<&Value>) -> Option<VecDeque<Rc<str>>> {
+    fn words_to_parse(&self, given: Option<&Value>) -> Option<VecDeque<Text>> {
         let Some(given) = given.filter(|given| given.only() != Some(&Atom::Nothing)) else {
             return Some(self.code.arguments.iter().map(|word| word.as_str().into()).collect());
         };
         let list = self.heap.as_list(given.only()?).filter(|list| list.is_ordered())?;
-        list.items.iter().map(|word| word.only()?.as_text().map(Rc::from)).collect()
+        list.items.iter().map(|word| word.only()?.as_text().cloned()).collect()
     }
 
     fn parse_args(&mut self, parser: &Atom, arguments: &Arguments) -> Value {
         let words = self.words_to_parse(arguments.positional.first().or(arguments.keyword("args")));
-        if words.iter().flatten().any(|word| &**word == "--help") {
+        if words.iter().flatten().any(|word| word.marked() == "--help") {
             self.flow.leap = Some(Leap::Exit);
         }
         let mut fields = Fields::new();
@@ -189,7 +190,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// `None` if the words do not fit, which may be our own misreading.
-    fn parse(&mut self, atom: &Atom, mut words: VecDeque<Rc<str>>, fields: &mut Fields) -> Option<()> {
+    fn parse(&mut self, atom: &Atom, mut words: VecDeque<Text>, fields: &mut Fields) -> Option<()> {
         let parser = self.parser(atom).filter(|parser| !parser.is_unknown)?.clone();
         self.process
             .analysis
@@ -214,16 +215,16 @@ impl<'a> Interpreter<'a> {
             parser.parameters.iter().filter(|parameter| parameter.flags.is_empty()).collect();
         let mut operands = Vec::new();
         while let Some(word) = words.pop_front() {
-            if &*word == "--" {
+            if word.marked() == "--" {
                 operands.extend(words.drain(..));
-            } else if is_option(&word) {
-                self.parse_option(&parser.parameters, &word, &mut words, fields)?;
+            } else if is_option(word.marked()) {
+                self.parse_option(&parser.parameters, word.marked(), &mut words, fields)?;
             } else if operands.len() >= by_position.len() && !parser.commands.is_empty() {
-                let (_, command) = parser.commands.iter().find(|(name, _)| *name == word)?;
+                let (_, command) = parser.commands.iter().find(|(name, _)| word == **name)?;
                 parser
                     .command_field
                     .iter()
-                    .for_each(|field| set(fields, field, Atom::Text(Rc::clone(&word)).into()));
+                    .for_each(|field| set(fields, field, Atom::Text(word.clone()).into()));
                 let analysis = self.process.analysis;
                 analysis.deeper(|| self.parse(command, std::mem::take(&mut words), fields))??;
             } else {
@@ -236,7 +237,7 @@ impl<'a> Interpreter<'a> {
         for parameter in by_position {
             let extra = spare.min(parameter.count.1 - parameter.count.0);
             spare -= extra;
-            let taken: Vec<Rc<str>> = operands.drain(..parameter.count.0 + extra).collect();
+            let taken: Vec<Text> = operands.drain(..parameter.count.0 + extra).collect();
             if !taken.is_empty() || parameter.is_list && parameter.default.only() == Some(&Atom::Nothing) {
                 self.give(parameter, taken, fields);
             }
@@ -248,7 +249,7 @@ impl<'a> Interpreter<'a> {
         &mut self,
         parameters: &[Parameter],
         word: &str,
-        words: &mut VecDeque<Rc<str>>,
+        words: &mut VecDeque<Text>,
         fields: &mut Fields,
     ) -> Option<()> {
         let (flag, attached) = match word.split_once('=') {
@@ -275,17 +276,17 @@ impl<'a> Interpreter<'a> {
                 (parameter, Some(rest).filter(|_| parameter.count.1 > 0))
             }
         };
-        let mut taken: Vec<Rc<str>> = attached.into_iter().map(Rc::from).collect();
+        let mut taken: Vec<Text> = attached.into_iter().map(Text::from).collect();
         while attached.is_none()
             && taken.len() < parameter.count.1
-            && words.front().is_some_and(|word| !is_option(word))
+            && words.front().is_some_and(|word| !is_option(word.marked()))
         {
             taken.extend(words.pop_front());
         }
         (taken.len() >= parameter.count.0).then(|| self.give(parameter, taken, fields))
     }
 
-    fn give(&mut self, parameter: &Parameter, words: Vec<Rc<str>>, fields: &mut Fields) {
+    fn give(&mut self, parameter: &Parameter, words: Vec<Text>, fields: &mut Fields) {
         let mut values: Vec<Value> =
             words.into_iter().map(|word| self.converted(parameter, Atom::Text(word).into())).collect();
         let mut value = if parameter.is_list {

@@ -103,13 +103,13 @@ impl Interpreter<'_> {
             items.chain(fields.map(|(_, value)| value)).take(MAX_PARTS)
         });
         let path = |atom: &Atom| match self.heap.as_object(atom) {
-            Some(Object::Entry { path, .. }) => Some(Rc::clone(path)),
-            _ => atom.as_text().map(Rc::from),
+            Some(Object::Entry { path, .. }) => Some(path.clone()),
+            _ => atom.as_text().cloned(),
         };
         let paths = parts.chain([item]).flat_map(Value::possibilities).filter_map(path);
         paths
             .filter_map(|path| {
-                Some(Rc::clone(self.listings.names.get_key_value(self.split_path(&path).1)?.0))
+                Some(Rc::clone(self.listings.names.get_key_value(self.split_path(path.marked()).1)?.0))
             })
             .collect()
     }

@@ -236,13 +236,13 @@ impl<'a> Interpreter<'a> {
             Behaviour::SplitPath | Behaviour::SplitExtension => self.each_way(|this| {
                 let path = this.text(&first);
                 let (start, end) = match behaviour {
-                    Behaviour::SplitPath => this.split_path(&path),
-                    _ => this.split_extension(&path),
+                    Behaviour::SplitPath => this.split_path(path.marked()),
+                    _ => this.split_extension(path.marked()),
                 };
                 this.list(vec![Atom::text(start).into(), Atom::text(end).into()])
             }),
             Behaviour::Require => self.for_any(&first, |this, name| match name {
-                Atom::Text(name) => this.library(name),
+                Atom::Text(name) => this.library(name.marked()),
                 _ => Atom::Unknown.into(),
             }),
             Behaviour::Same => first,
@@ -257,13 +257,13 @@ impl<'a> Interpreter<'a> {
                 self.for_any(&first, |this, list| this.method(list, name, &rest))
             }
             Behaviour::Join => {
-                self.each_way(|this| this.joined(arguments.after_first(), &this.text(&first)).into())
+                self.each_way(|this| this.joined(arguments.after_first(), this.text(&first).marked()).into())
             }
             Behaviour::Variable => self.variable(&first, arguments.after_first().first()),
             Behaviour::Format => {
-                self.each_way(|this| this.percent(&this.text(&first), arguments.after_first()).into())
+                self.each_way(|this| this.percent(this.text(&first).marked(), arguments.after_first()).into())
             }
-            Behaviour::SplitWords => self.each_way(|this| this.shell_words(&this.text(&first))),
+            Behaviour::SplitWords => self.each_way(|this| this.shell_words(this.text(&first).marked())),
             Behaviour::Unique(hole) => self.unique(hole).into(),
         }
     }
@@ -281,7 +281,7 @@ impl<'a> Interpreter<'a> {
         let default = default.cloned().unwrap_or_else(|| Atom::Nothing.into());
         self.each_way(|this| {
             let name = this.text(name);
-            match name.is_exact().then(|| this.process.variable(&name)) {
+            match name.is_exact().then(|| this.process.variable(name.marked())) {
                 Some(Some(text)) if text.unknown().is_none() => Atom::Text(text).into(),
                 Some(None) => default.clone(),
                 _ => default.clone().join(Atom::Unknown.into()),

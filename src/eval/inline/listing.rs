@@ -1,7 +1,5 @@
 //! What the code learns from the disk: the names in a folder, and what a path is.
 
-use std::rc::Rc;
-
 use super::Interpreter;
 use super::calls::Arguments;
 use super::flow::Turns;
@@ -14,6 +12,7 @@ use crate::world::disk::Kind;
 use crate::world::glob::GlobOptions;
 use crate::world::mark::Marked;
 use crate::world::pattern::{self, Dialect};
+use crate::world::text::Text;
 use crate::world::view::{Entry, Follow};
 
 #[derive(Clone, Copy)]
@@ -72,17 +71,17 @@ impl<'a> Interpreter<'a> {
         names
     }
 
-    fn folder_listing(&mut self, folder: &Rc<str>, listing: Listing, arguments: &Arguments) -> Value {
+    fn folder_listing(&mut self, folder: &Text, listing: Listing, arguments: &Arguments) -> Value {
         let names = match self.option(arguments, "recursive") {
-            Some(_) => self.matches(folder, "**/*", true, true),
-            None => {
-                self.children(folder).map(|entries| entries.iter().map(|entry| entry.name().into()).collect())
-            }
+            Some(_) => self.matches(folder.marked(), "**/*", true, true),
+            None => self
+                .children(folder.marked())
+                .map(|entries| entries.iter().map(|entry| entry.name().into()).collect()),
         };
         let listing =
             if self.option(arguments, "withFileTypes").is_some() { Listing::Entries } else { listing };
         self.listed(names, |this, name| {
-            let path = this.join_paths([Rc::clone(folder), Rc::clone(&name)]);
+            let path = this.join_paths([folder.clone(), name.clone()]);
             match listing {
                 Listing::Paths => this.path_object(&path),
                 Listing::Entries if path.unknown().is_none() => this.heap.object(Object::Entry {
@@ -96,16 +95,12 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A list with an item for each name. With no names, one unknown name stands for all.
-    fn listed(
-        &mut self,
-        names: Option<Vec<Rc<str>>>,
-        mut item: impl FnMut(&mut Self, Rc<str>) -> Atom,
-    ) -> Value {
+    fn listed(&mut self, names: Option<Vec<Text>>, mut item: impl FnMut(&mut Self, Text) -> Atom) -> Value {
         let mut names = names.unwrap_or_else(|| vec![self.unknown_text()]);
         names.dedup();
         // A program that ran earlier may have filled a folder that is empty now.
         let knowledge = if names.is_empty() { Knowledge::Candidates } else { Knowledge::Members };
-        names.iter().for_each(|name| self.note_listed(name));
+        names.iter().for_each(|name| self.note_listed(name.marked()));
         let items = names.into_iter().map(|name| item(self, name).into()).collect();
         self.list_with(items, knowledge)
     }
@@ -126,7 +121,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The paths that a pattern matches, seen from `folder`. `None` if they are not known.
-    fn matches(&mut self, folder: &str, pattern: &str, hidden: bool, globstar: bool) -> Option<Vec<Rc<str>>> {
+    fn matches(&mut self, folder: &str, pattern: &str, hidden: bool, globstar: bool) -> Option<Vec<Text>> {
         self.may_list().then_some(())?;
         let pattern = pattern.replace(self.separators(), "/");
         let dialect = if self.language == Language::Python { Dialect::POSIX } else { Dialect::EXTGLOB };
@@ -154,16 +149,16 @@ impl<'a> Interpreter<'a> {
         let mut paths = Some(Vec::new());
         for pattern in self.flattened(&patterns.clone().into()) {
             match self.text(&pattern) {
-                pattern if pattern.starts_with('!') => excludes = true,
+                pattern if pattern.marked().starts_with('!') => excludes = true,
                 pattern => {
-                    let found = self.matches(&folder, &pattern, hidden, globstar);
+                    let found = self.matches(folder.marked(), pattern.marked(), hidden, globstar);
                     paths = paths.zip(found).map(|(paths, found)| [paths, found].concat());
                 }
             }
         }
         let found = self.listed(paths, |this, path| match is_absolute {
             true => {
-                let path = this.join_paths([Rc::clone(&folder), path]);
+                let path = this.join_paths([folder.clone(), path]);
                 Atom::text(this.here().absolute(&path))
             }
             false => Atom::Text(path),
@@ -171,12 +166,16 @@ impl<'a> Interpreter<'a> {
         if excludes { self.some_of(&found) } else { found }
     }
 
-    fn path_glob(&mut self, folder: &Rc<str>, at_any_depth: bool, arguments: &Arguments) -> Value {
+    fn path_glob(&mut self, folder: &Text, at_any_depth: bool, arguments: &Arguments) -> Value {
         let pattern =
             arguments.after_first().first().map_or_else(|| self.unknown_text(), |pattern| self.text(pattern));
-        let paths =
-            self.matches(folder, &format!("{}{pattern}", if at_any_depth { "**/" } else { "" }), true, true);
-        self.listed(paths, |this, path| this.path_object(&this.join_paths([Rc::clone(folder), path])))
+        let paths = self.matches(
+            folder.marked(),
+            &format!("{}{pattern}", if at_any_depth { "**/" } else { "" }),
+            true,
+            true,
+        );
+        self.listed(paths, |this, path| this.path_object(&this.join_paths([folder.clone(), path])))
     }
 
     pub(super) fn as_walk(&self, value: &Value) -> Option<Walk> {
@@ -187,7 +186,7 @@ impl<'a> Interpreter<'a> {
         let folder = self.text_of(&walk.top);
         let mut entries = None;
         self.each_way(|this| {
-            let found = this.children(&folder);
+            let found = this.children(folder.marked());
             entries = Some(entries.take().map_or(found, |_| None));
             Atom::Nothing.into()
         });
@@ -241,7 +240,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn below(&self, folder: &Atom, name: Rc<str>) -> Atom {
+    fn below(&self, folder: &Atom, name: Text) -> Atom {
         let path = self.join_paths([self.text_of(folder), name]);
         if matches!(folder, Atom::Path(_)) { self.path_object(&path) } else { Atom::text(path) }
     }
@@ -254,7 +253,7 @@ impl<'a> Interpreter<'a> {
         self.each_way(|this| {
             let path = this.text(path);
             let follow = if matches!(question, Question::IsLink) { Follow::Never } else { follow };
-            answer = answer.join(Some(this.here().test_path(&path, follow, |entry| {
+            answer = answer.join(Some(this.here().test_path(path.marked(), follow, |entry| {
                 Status::from(match question {
                     Question::Exists => true,
                     Question::IsFile => entry.node.kind == Kind::File,
@@ -285,13 +284,13 @@ impl<'a> Interpreter<'a> {
         entry.into()
     }
 
-    pub(super) fn entry_member(&mut self, path: &Rc<str>, name: &str) -> Value {
-        let (folder, own_name) = self.split_path(path);
+    pub(super) fn entry_member(&mut self, path: &Text, name: &str) -> Value {
+        let (folder, own_name) = self.split_path(path.marked());
         match name {
             "name" => Atom::text(own_name).into(),
-            "path" if self.language == Language::Python => Atom::Text(Rc::clone(path)).into(),
+            "path" if self.language == Language::Python => Atom::Text(path.clone()).into(),
             "path" | "parentPath" => Atom::text(folder).into(),
-            "size" | "st_size" => self.size(&Atom::Text(Rc::clone(path)).into()),
+            "size" | "st_size" => self.size(&Atom::Text(path.clone()).into()),
             _ => Atom::Unknown.into(),
         }
     }
@@ -300,7 +299,7 @@ impl<'a> Interpreter<'a> {
         self.each_way(|this| {
             let path = this.text(path);
             let process = this.here();
-            let size = || match process.locate(&path, Follow::Always) {
+            let size = || match process.locate(path.marked(), Follow::Always) {
                 Located::Found(found) if found.entries.len() == 1 => {
                     process.view()?.meta(found.entries.first()?)
                 }
@@ -312,12 +311,12 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn entry_method(
         &mut self,
-        path: &Rc<str>,
+        path: &Text,
         follows_links: bool,
         name: &str,
         arguments: &Arguments<'a>,
     ) -> Option<Value> {
-        let path = Value::from(Atom::Text(Rc::clone(path)));
+        let path = Value::from(Atom::Text(path.clone()));
         let question = match name {
             "exists" => Question::Exists,
             "is_file" | "isFile" => Question::IsFile,
@@ -332,6 +331,6 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-fn as_text(_: &mut Interpreter, name: Rc<str>) -> Atom {
+fn as_text(_: &mut Interpreter, name: Text) -> Atom {
     Atom::Text(name)
 }

@@ -228,7 +228,9 @@ impl<'a> Interpreter<'a> {
             }
             "includes" | "has" => self.compare(&first, Comparison::In, &whole).into(),
             "indexOf" | "index" => self.position(&whole, &first).map_or(Atom::Unknown, Atom::Number).into(),
-            "join" => self.each_way(|this| this.joined(&this.elements(&whole), &this.text(&first)).into()),
+            "join" => {
+                self.each_way(|this| this.joined(&this.elements(&whole), this.text(&first).marked()).into())
+            }
             _ => return None,
         })
     }
@@ -303,7 +305,9 @@ impl<'a> Interpreter<'a> {
             list.know_at_most(if is_certain { Knowledge::Order } else { Knowledge::Candidates });
             // A flag that may be left out, such as a dry run's, must not count as given.
             list.items.extend(items.into_iter().map(|item| match item.only().and_then(Atom::as_text) {
-                Some(flag) if !is_certain && flag.starts_with('-') => item.join(Atom::Nothing.into()),
+                Some(flag) if !is_certain && flag.marked().starts_with('-') => {
+                    item.join(Atom::Nothing.into())
+                }
                 _ => item,
             }));
         }

@@ -106,7 +106,7 @@ impl<'a> Interpreter<'a> {
             Atom::Record(_) | Atom::Class(_) => {
                 this.field(owner, name).unwrap_or_else(|| this.missing_field(owner))
             }
-            Atom::Path(path) => this.path_member(path, name),
+            Atom::Path(path) => this.path_member(path.marked(), name),
             Atom::Object(_) => this.object_member(owner, name),
             Atom::List(_) | Atom::Text(_) if matches!(name, "length" | "size") => this.length_value(owner),
             // Temporary files and UUIDs are kept as plain text, and these members give that text.
@@ -152,7 +152,9 @@ impl<'a> Interpreter<'a> {
             (None, _) if let Some(Object::Match(groups)) = this.heap.as_object(atom) => {
                 this.index(&groups.clone(), key)
             }
-            (None, Some(Atom::Text(name))) if exact(key).is_some() => this.member(&atom.clone().into(), name),
+            (None, Some(Atom::Text(name))) if exact(key).is_some() => {
+                this.member(&atom.clone().into(), name.marked())
+            }
             _ => {
                 this.some_of(&atom.clone().into());
                 any_of(this.elements(&atom.clone().into()))
@@ -199,7 +201,7 @@ impl<'a> Interpreter<'a> {
         let more = record.has_escaped.then(|| (None, Atom::Unknown.into()));
         let fields: Fields = record.fields.iter().cloned().chain(more).collect();
         let item =
-            |(key, value): (Option<Rc<str>>, Value)| match (view, key.map_or(Atom::Unknown, Atom::Text)) {
+            |(key, value): (Option<Rc<str>>, Value)| match (view, key.map_or(Atom::Unknown, Atom::text)) {
                 (_, Atom::Unknown) => Atom::Unknown.into(),
                 ("keys", key) => key.into(),
                 ("values", _) => value,
@@ -212,7 +214,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn method(&mut self, receiver: &Atom, name: &str, arguments: &Arguments<'a>) -> Value {
         let own = match receiver {
             Atom::List(_) => self.list_method(receiver, name, arguments),
-            Atom::Text(text) => self.text_method(text, name, arguments),
+            Atom::Text(text) => self.text_method(text.marked(), name, arguments),
             Atom::Object(_) => self.object_method(receiver, name, arguments),
             Atom::Record(_) | Atom::Class(_) => self
                 .own_method(receiver, name, arguments)
@@ -262,7 +264,7 @@ impl<'a> Interpreter<'a> {
 
     fn object_member(&mut self, object: &Atom, name: &str) -> Value {
         match self.heap.as_object(object) {
-            Some(Object::Entry { path, .. }) => self.entry_member(&Rc::clone(path), name),
+            Some(Object::Entry { path, .. }) => self.entry_member(&path.clone(), name),
             Some(Object::Output(output)) if name == "name" => output.path.clone(),
             _ => Atom::Unknown.into(),
         }
@@ -271,7 +273,7 @@ impl<'a> Interpreter<'a> {
     fn object_method(&mut self, object: &Atom, name: &str, arguments: &Arguments<'a>) -> Option<Value> {
         match self.heap.as_object(object)? {
             Object::Entry { path, follows_links } => {
-                self.entry_method(&Rc::clone(path), *follows_links, name, arguments)
+                self.entry_method(&path.clone(), *follows_links, name, arguments)
             }
             Object::Output(_) => Some(self.output_method(object, name, arguments)),
             Object::Archive(path) => self.archive_method(&path.clone(), name, arguments),

@@ -13,6 +13,7 @@ use crate::machine::Process;
 use crate::syntax::inline::Language;
 use crate::world::mark::Marked;
 use crate::world::path::Flavor;
+use crate::world::text::Text;
 
 #[derive(Clone, Copy)]
 pub enum PathFunction {
@@ -41,39 +42,39 @@ pub enum PathFunction {
 
 impl<'a> Interpreter<'a> {
     pub(super) fn path_function(&mut self, function: PathFunction, arguments: &Arguments) -> Atom {
-        let parts: Vec<Rc<str>> = arguments.positional.iter().map(|part| self.text(part)).collect();
-        if !self.process.analysis.spend_on_text(parts.iter().map(|part| part.len()).sum()) {
+        let parts: Vec<Text> = arguments.positional.iter().map(|part| self.text(part)).collect();
+        if !self.process.analysis.spend_on_text(parts.iter().map(|part| part.size()).sum()) {
             return Atom::Unknown;
         }
         let path = match function {
             PathFunction::Glue => {
-                let parts = parts.iter().filter(|part| !part.is_empty()).map(|part| &**part);
+                let parts = parts.iter().filter(|part| !part.is_empty()).map(|part| part.marked());
                 self.without_dots(&parts.collect::<Vec<_>>().join("/"))
             }
             PathFunction::Url => match parts.as_slice() {
-                [path, base] if base.starts_with("file://") => self.join_paths([
-                    self.split_path(base.trim_start_matches("file://")).0.into(),
-                    Rc::clone(path),
-                ]),
+                [path, base]
+                    if let Some(base) = base.known().and_then(|base| base.strip_prefix("file://")) =>
+                {
+                    self.join_paths([self.split_path(base).0.into(), path.clone()])
+                }
                 _ => return Atom::Unknown,
             },
             // `path.basename(file, ".md")`
             PathFunction::Name
                 if let [path, ending] = parts.as_slice()
-                    && path.is_exact()
-                    && ending.is_exact() =>
+                    && let Some((path, ending)) = path.exact().zip(ending.exact()) =>
             {
-                path.strip_suffix(&**ending).unwrap_or(path).to_owned()
+                path.strip_suffix(ending).unwrap_or(path).to_owned()
             }
             PathFunction::Folder | PathFunction::Name if parts.len() != 1 => return Atom::Unknown,
             _ => self.join_paths(parts),
         };
-        let or_here = |path: &str| Rc::<str>::from(if path.is_empty() { "." } else { path });
+        let or_here = |path: &str| Text::from(if path.is_empty() { "." } else { path });
         match function {
             PathFunction::Text | PathFunction::Join => Atom::text(path),
             PathFunction::Glue => Atom::Text(or_here(&path)),
-            PathFunction::Absolute => Atom::text(self.here().absolute(&or_here(&path))),
-            PathFunction::Real => Atom::text(self.here().real_path(&or_here(&path))),
+            PathFunction::Absolute => Atom::text(self.here().absolute(or_here(&path).marked())),
+            PathFunction::Real => Atom::text(self.here().real_path(or_here(&path).marked())),
             PathFunction::ExpandUser => Atom::text(self.expand_user(&path)),
             PathFunction::Folder if self.language == Language::Python => Atom::text(self.split_path(&path).0),
             PathFunction::Folder => Atom::Text(self.parent(&path)),
@@ -117,7 +118,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn here(&mut self) -> Process<'_> {
         let directory = self.text(&self.scope.get(DIRECTORY).unwrap_or_else(|| Atom::Unknown.into()));
         let mut process = self.process.child();
-        process.context.directory = directory;
+        process.context.directory = directory.marked().into();
         process
     }
 
@@ -130,12 +131,12 @@ impl<'a> Interpreter<'a> {
             let path = this.text(path);
             let goes_on_after_failure = this.language == Language::Perl;
             let process = this.here();
-            let old = Value::from(Atom::Text(Rc::clone(&process.context.directory)));
-            match process.enter(&path) {
+            let old = Value::from(Atom::Text(Rc::clone(&process.context.directory).into()));
+            match process.enter(path.marked()) {
                 (status, new) if goes_on_after_failure && status.may_fail() => {
-                    old.join(Atom::Text(new).into())
+                    old.join(Atom::Text(new.into()).into())
                 }
-                (_, new) => Atom::Text(new).into(),
+                (_, new) => Atom::Text(new.into()).into(),
             }
         });
         self.scope.assign(DIRECTORY, directory);
@@ -149,16 +150,16 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(super) fn join_paths(&self, parts: impl IntoIterator<Item = Rc<str>>) -> String {
+    pub(super) fn join_paths(&self, parts: impl IntoIterator<Item = Text>) -> String {
         let has_drive = |part: &str| self.separators().len() > 1 && part.as_bytes().get(1) == Some(&b':');
         parts.into_iter().fold(String::new(), |path, part| {
-            self.process.analysis.spend_on_text(path.len() + part.len());
-            if path.is_empty() || part.starts_with(self.separators()) || has_drive(&part) {
+            self.process.analysis.spend_on_text(path.len() + part.size());
+            if path.is_empty() || part.marked().starts_with(self.separators()) || has_drive(part.marked()) {
                 part.to_string()
             } else if path.ends_with(self.separators()) {
-                path + &part
+                path + part.marked()
             } else {
-                path + "/" + &part
+                path + "/" + part.marked()
             }
         })
     }
@@ -176,23 +177,23 @@ impl<'a> Interpreter<'a> {
         Some(path.trim_end_matches(self.separators())).filter(|path| !path.is_empty()).unwrap_or(path)
     }
 
-    fn parent(&self, path: &str) -> Rc<str> {
+    fn parent(&self, path: &str) -> Text {
         match self.split_path(self.without_trailing_slash(path)).0 {
             "" => ".".into(),
             folder => folder.into(),
         }
     }
 
-    fn known_variable(&self, names: &[&str]) -> Option<Rc<str>> {
+    fn known_variable(&self, names: &[&str]) -> Option<Text> {
         names.iter().find_map(|name| self.process.variable(name).filter(|text| !text.is_empty()))
     }
 
-    fn home(&self) -> Rc<str> {
+    fn home(&self) -> Text {
         let names: &[&str] = if self.separators().len() > 1 { &["USERPROFILE", "HOME"] } else { &["HOME"] };
         self.known_variable(names).unwrap_or_else(|| self.unknown_text())
     }
 
-    pub(super) fn temp_folder(&self) -> Rc<str> {
+    pub(super) fn temp_folder(&self) -> Text {
         self.known_variable(&["TMPDIR", "TEMP", "TMP"]).unwrap_or_else(|| "/tmp".into())
     }
 
@@ -210,7 +211,7 @@ impl<'a> Interpreter<'a> {
         match name {
             "parent" => Atom::Path(self.parent(path)).into(),
             "parents" => {
-                let above = |path: &Rc<str>| Some(self.parent(path)).filter(|parent| parent != path);
+                let above = |path: &Text| Some(self.parent(path.marked())).filter(|parent| parent != path);
                 let parents = std::iter::successors(Some(self.parent(path)), above).take(32);
                 self.list(parents.map(|parent| Atom::Path(parent).into()).collect())
             }
@@ -272,7 +273,7 @@ impl<'a> Interpreter<'a> {
                 return self.entry_method(&self.text_of(receiver), true, name, arguments);
             }
             "match" if exact(&arguments.first()).is_some_and(|pattern| !pattern.contains('/')) => {
-                let name = self.path_member(&self.text_of(receiver), "name");
+                let name = self.path_member(self.text_of(receiver).marked(), "name");
                 return Some(self.fits(&name, &arguments.first()).into());
             }
             "copy" => tables::COPY_FILE,
@@ -287,7 +288,7 @@ impl<'a> Interpreter<'a> {
     fn derived_path(&mut self, receiver: &Atom, method: &str, with_receiver: &Arguments) -> Value {
         let path = self.text_of(receiver);
         let argument = with_receiver.after_first().first().map(|argument| self.text(argument));
-        let parent = self.parent(&path);
+        let parent = self.parent(path.marked());
         let function = match (method, argument) {
             ("joinpath" | "child", _) => PathFunction::Join,
             ("resolve", None) => PathFunction::Real,
@@ -295,19 +296,21 @@ impl<'a> Interpreter<'a> {
             ("expanduser", None) => PathFunction::ExpandUser,
             ("as_posix", None) => return Atom::Text(path).into(),
             ("with_name", Some(name)) => return self.path_object(&self.join_paths([parent, name])).into(),
-            ("relative_to", Some(folder)) if path.is_exact() => {
-                let below = path.strip_prefix(&*folder).and_then(|rest| rest.strip_prefix(self.separators()));
+            ("relative_to", Some(folder)) if let Some(path) = path.exact() => {
+                let below =
+                    path.strip_prefix(folder.marked()).and_then(|rest| rest.strip_prefix(self.separators()));
                 return below
-                    .or((&*folder == ".").then_some(&path))
+                    .or((folder.marked() == ".").then_some(&path))
                     .map_or(Atom::Unknown, |path| self.path_object(path))
                     .into();
             }
             ("with_suffix", Some(suffix)) if path.unknown().is_none() => {
-                return Atom::Path(format!("{}{suffix}", self.split_extension(&path).0).into()).into();
+                return Atom::Path(format!("{}{suffix}", self.split_extension(path.marked()).0).into())
+                    .into();
             }
             _ => return Atom::Unknown.into(),
         };
         let path = self.path_function(function, with_receiver);
-        self.path_object(&self.text_of(&path)).into()
+        self.path_object(self.text_of(&path).marked()).into()
     }
 }

@@ -1,7 +1,5 @@
 //! Building text. Whatever picks a value runs within `each_way`.
 
-use std::rc::Rc;
-
 use super::Interpreter;
 use super::calls::Arguments;
 use super::truth::for_all;
@@ -10,21 +8,22 @@ use crate::effect::{Cause, Status};
 use crate::syntax::inline::Language;
 use crate::syntax::inline::ast::{Comparison, Operator};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 impl<'a> Interpreter<'a> {
-    pub(super) fn unknown_text(&self) -> Rc<str> {
+    pub(super) fn unknown_text(&self) -> Text {
         self.process.unknown(Cause::InlineCode).text().into()
     }
 
-    pub(super) fn text(&self, value: &Value) -> Rc<str> {
+    pub(super) fn text(&self, value: &Value) -> Text {
         self.text_of(&self.pick(value))
     }
 
-    pub(super) fn text_of(&self, atom: &Atom) -> Rc<str> {
+    pub(super) fn text_of(&self, atom: &Atom) -> Text {
         match atom {
-            Atom::Text(text) | Atom::Path(text) => Rc::clone(text),
+            Atom::Text(text) | Atom::Path(text) => text.clone(),
             Atom::Number(number) => number.to_string().into(),
-            _ if let Some(Object::Entry { path, .. }) = self.heap.as_object(atom) => Rc::clone(path),
+            _ if let Some(Object::Entry { path, .. }) = self.heap.as_object(atom) => path.clone(),
             _ => self.unknown_text(),
         }
     }
@@ -33,7 +32,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn derived_from<'v>(&self, values: impl IntoIterator<Item = &'v Value>) -> Atom {
         let analysis = self.process.analysis;
         let atoms = values.into_iter().flat_map(Value::possibilities);
-        match atoms.filter_map(Atom::as_text).find(|text| analysis.hints_at_delete(text)) {
+        match atoms.filter_map(Atom::as_text).find(|text| analysis.hints_at_delete(text.marked())) {
             Some(feed) => Atom::text(
                 analysis.unknown_from(&self.process.context.site, Cause::InlineCode, [feed]).text(),
             ),
@@ -41,10 +40,10 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn built(&self, pieces: impl IntoIterator<Item = Rc<str>>, separator: &str) -> Atom {
+    fn built(&self, pieces: impl IntoIterator<Item = Text>, separator: &str) -> Atom {
         let mut text = String::new();
         for (position, piece) in pieces.into_iter().enumerate() {
-            text.extend([if position == 0 { "" } else { separator }, &piece]);
+            text.extend([if position == 0 { "" } else { separator }, piece.marked()]);
             if !self.process.analysis.spend_on_text(text.len()) {
                 return Atom::Unknown;
             }
@@ -77,7 +76,7 @@ impl<'a> Interpreter<'a> {
                 self.path_object(&self.join_paths([self.text_of(&left), self.text_of(&right)]))
             }
             Operator::Percent if left.as_text().is_some() => {
-                self.percent(&self.text_of(&left), &self.flattened(&right.into()))
+                self.percent(self.text_of(&left).marked(), &self.flattened(&right.into()))
             }
             _ => Atom::Unknown,
         }
@@ -141,7 +140,7 @@ impl<'a> Interpreter<'a> {
             ("includes", 1) => self.compare(&first, Comparison::In, &Atom::text(text).into()).into(),
             ("slice" | "substring", _) => return self.list_method(&Atom::text(text), "slice", arguments),
             ("split", 1) => {
-                let separator = first.only()?.as_text().filter(|text| !text.is_empty() && text.is_exact())?;
+                let separator = first.only()?.exact_text().filter(|text| !text.is_empty())?;
                 self.texts(text.split(separator))
             }
             _ if !text.is_exact() => return None,
@@ -206,7 +205,7 @@ impl<'a> Interpreter<'a> {
     /// An unknown part may hold separators, so the positions after it are in doubt.
     fn texts<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> Value {
         let atoms: Vec<Atom> = texts.map(Atom::text).collect();
-        self.process.analysis.spend_on_text(atoms.iter().filter_map(Atom::as_text).map(str::len).sum());
+        self.process.analysis.spend_on_text(atoms.iter().filter_map(Atom::as_text).map(Text::size).sum());
         let is_open = atoms.iter().any(Atom::is_open);
         let items = atoms.into_iter().map(Value::from).collect();
         self.list_with(items, if is_open { Knowledge::Candidates } else { Knowledge::Order })

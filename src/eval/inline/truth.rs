@@ -44,7 +44,7 @@ impl Interpreter<'_> {
 
     pub(super) fn length(&self, atom: &Atom) -> Option<usize> {
         if let Atom::Text(text) = atom {
-            return text.is_ascii().then(|| text.len());
+            return text.marked().is_ascii().then(|| text.size());
         }
         let list = self.heap.as_list(atom).filter(|list| !list.has_escaped)?;
         (self.knowledge(&atom.clone().into()) >= Knowledge::Members).then_some(list.items.len())
@@ -82,7 +82,7 @@ impl Interpreter<'_> {
 
     pub(super) fn contains(&self, whole: &Atom, part: &Atom) -> Status {
         if let (Atom::Text(whole), Some(part)) = (whole, part.exact_text()) {
-            return if whole.contains(part) {
+            return if whole.marked().contains(part) {
                 Status::Success
             } else {
                 whole.is_exact().then_some(false).into()

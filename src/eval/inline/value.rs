@@ -9,6 +9,7 @@ use super::scope::Region;
 use super::writes::Output;
 use crate::effect::{OneOf, Status, TooMany};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 pub type Value = OneOf<Atom>;
 
@@ -19,10 +20,9 @@ pub enum Atom {
     Nothing,
     Bool(bool),
     Number(i64),
-    /// It may hold marks.
-    Text(Rc<str>),
+    Text(Text),
     /// A `pathlib.Path`, or another object that stands for a path.
-    Path(Rc<str>),
+    Path(Text),
     /// A name that the code does not define, or something in a module, by its dotted name.
     Library(Rc<str>),
     List(usize),
@@ -38,12 +38,12 @@ impl Atom {
         Self::Text(text.as_ref().into())
     }
 
-    pub fn as_text(&self) -> Option<&str> {
+    pub fn as_text(&self) -> Option<&Text> {
         if let Self::Text(text) | Self::Path(text) = self { Some(text) } else { None }
     }
 
     pub fn exact_text(&self) -> Option<&str> {
-        self.as_text().filter(|text| text.is_exact())
+        self.as_text()?.exact()
     }
 
     /// Could it stand for any number of different values?
@@ -54,7 +54,7 @@ impl Atom {
     /// Not even its type is known.
     pub fn is_wholly_unknown(&self) -> bool {
         match self {
-            Self::Text(text) => !text.is_empty() && text.unknowns().count() == text.chars().count(),
+            Self::Text(text) => text.is_wholly_unknown(),
             _ => *self == Self::Unknown,
         }
     }
@@ -143,7 +143,7 @@ impl Record {
 pub enum Object {
     /// What `os.scandir`, `fs.statSync` and their kind give.
     Entry {
-        path: Rc<str>,
+        path: Text,
         follows_links: bool,
     },
     Walk(Walk),

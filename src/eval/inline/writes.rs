@@ -1,7 +1,6 @@
 //! Reading and writing files, and unpacking archives over them.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::Interpreter;
 use super::actions::Action;
@@ -11,6 +10,7 @@ use crate::effect::{EffectKind, SourceKind};
 use crate::machine::Write;
 use crate::syntax::inline::Language;
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 /// What a write puts in the place of a file's bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl<'a> Interpreter<'a> {
     /// A method such as `save`, which is only taken for a write if it is given the name of a file.
     pub(super) fn save(&mut self, position: usize, arguments: &Arguments<'a>) -> Value {
         let is_file_name = |atom: &Atom| {
-            matches!(atom, Atom::Path(_)) || atom.as_text().is_some_and(|text| text.contains('.'))
+            matches!(atom, Atom::Path(_)) || atom.as_text().is_some_and(|text| text.marked().contains('.'))
         };
         let path = arguments
             .positional
@@ -97,14 +97,16 @@ impl<'a> Interpreter<'a> {
         if path.unknown().is_some() {
             self.note_blind_write(false);
         }
-        let text = arguments.after_first().first().and_then(exact).map(Rc::<str>::from);
-        let absolute = self.here().absolute(&path);
+        let text = arguments.after_first().first().and_then(exact).map(Text::from);
+        let absolute = self.here().absolute(path.marked());
         let was_read = path.unknown().is_none() && self.files_read.contains(&absolute);
         let mut process = self.here();
         let first = process.analysis.effect_count();
         match bytes {
-            Bytes::Edited => process.edit(&path),
-            Bytes::Computed | Bytes::Foreign => process.write(&path, Write::Replace, text.as_deref()),
+            Bytes::Edited => process.edit(path.marked()),
+            Bytes::Computed | Bytes::Foreign => {
+                process.write(path.marked(), Write::Replace, text.as_ref().map(Text::marked))
+            }
         };
         let is_blank = text.is_some_and(|text| text.trim().is_empty());
         process.analysis.revise(first..process.analysis.effect_count(), |effect| match effect {
@@ -124,7 +126,7 @@ impl<'a> Interpreter<'a> {
             let path = this.pick(path);
             let path = this.text_of(&path);
             if path.unknown().is_none() {
-                let path = this.here().absolute(&path);
+                let path = this.here().absolute(path.marked());
                 this.files_read.insert(path);
             }
             Atom::Unknown.into()
@@ -167,7 +169,11 @@ impl<'a> Interpreter<'a> {
         // What follows a colon is the kind of compression, and Node's `wx` fails on a file that exists.
         let has = |letter| {
             modes().any(|mode| {
-                mode.split([':', '|']).take(1).any(|mode| mode.contains(letter) && !mode.contains('x'))
+                mode.pieces(':')
+                    .take(1)
+                    .flat_map(|mode| mode.split('|'))
+                    .take(1)
+                    .any(|mode| mode.contains(letter) && !mode.contains('x'))
             })
         };
         let first = self.process.analysis.effect_count();
@@ -197,7 +203,7 @@ impl<'a> Interpreter<'a> {
     /// `open(F, ">file")`, or `open(my $f, ">", "file")`.
     pub(super) fn open_in_perl(&mut self, arguments: &Arguments<'a>) -> Value {
         let Some((first, rest)) = arguments.after_first().split_first() else { return Atom::Unknown.into() };
-        let both = first.only().and_then(Atom::as_text).unwrap_or_default().trim();
+        let both = first.only().and_then(Atom::as_text).map_or("", Text::trim);
         let name = both.trim_start_matches(['<', '>', '+']);
         let path = rest.first().cloned().unwrap_or_else(|| Atom::text(name.trim_start()).into());
         match both.strip_suffix(name) {
@@ -300,9 +306,15 @@ impl<'a> Interpreter<'a> {
         let folder = arguments.after_first().first().or(arguments.keyword("extract_dir"));
         let folder = folder.map_or(".".into(), |folder| self.text(folder));
         let members = arguments.positional.iter().skip(2).filter_map(exact);
-        let words: Vec<&str> = match ZIP_ENDINGS.iter().any(|ending| archive.ends_with(ending)) {
-            true => ["unzip", "-o", &archive].into_iter().chain(members).chain(["-d", &folder]).collect(),
-            false => ["tar", "-xf", &archive, "-C", &folder].into_iter().chain(members).collect(),
+        let words: Vec<&str> = match ZIP_ENDINGS.iter().any(|ending| archive.marked().ends_with(ending)) {
+            true => ["unzip", "-o", archive.marked()]
+                .into_iter()
+                .chain(members)
+                .chain(["-d", folder.marked()])
+                .collect(),
+            false => {
+                ["tar", "-xf", archive.marked(), "-C", folder.marked()].into_iter().chain(members).collect()
+            }
         };
         let words: Vec<String> = words.into_iter().map(str::to_owned).collect();
         self.here().spawn(&words);

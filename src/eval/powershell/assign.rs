@@ -69,12 +69,15 @@ impl Evaluator<'_> {
         self.note_assignment(&owner);
         let changed = match &owner {
             Value::Type(owner) => {
-                if type_key(owner) == "environment" && name.eq_ignore_ascii_case("CurrentDirectory") {
+                if type_key(owner) == "environment" && name.marked().eq_ignore_ascii_case("CurrentDirectory")
+                {
                     self.set_process_directory(&value);
                 }
                 return Some(Status::Success);
             }
-            Value::Table(table) if name.unknown().is_none() => Table::clone(table).with(&name, value).into(),
+            Value::Table(table) if name.unknown().is_none() => {
+                Table::clone(table).with(name.marked(), value).into()
+            }
             Value::Table(_) => self.derived([&key]),
             Value::List(list) if matches!(last, Step::Index(_)) => {
                 let mut list = list.some(list.least(), list.most());

@@ -97,7 +97,7 @@ impl<'n> Signature<'n> {
     /// Where a value is needed, a word that looks like a parameter but names none will do.
     fn as_value(&self, arg: &Arg) -> Option<Value> {
         match arg {
-            Arg::Named { name, value: None } if self.find(name).is_none() => {
+            Arg::Named { name, value: None } if self.find(name.marked()).is_none() => {
                 Some(Value::text(format!("-{name}")))
             }
             _ => None,
@@ -117,8 +117,8 @@ impl<'n> Signature<'n> {
                 Arg::Value { value, .. } => unnamed.push((value.clone(), true)),
                 Arg::Verbatim(text) => unnamed.push((Value::text(text), true)),
                 Arg::Unknown(value) => bound.open = Some(value.clone()),
-                Arg::Named { name, .. } if &**name == "-" => {}
-                Arg::Named { name, value } => match self.find(name) {
+                Arg::Named { name, .. } if name.marked() == "-" => {}
+                Arg::Named { name, value } => match self.find(name.marked()) {
                     Some((name, Takes::Nothing)) => {
                         bound.set(name, value.clone().unwrap_or(Value::Bool(true)))
                     }

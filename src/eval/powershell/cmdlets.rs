@@ -159,17 +159,20 @@ impl Evaluator<'_> {
     fn fill_side_variables(&mut self, bound: &Bound) {
         let parameters = ["PipelineVariable", "ErrorVariable", "WarningVariable", "InformationVariable"];
         for name in parameters.into_iter().filter_map(|parameter| bound.get(parameter)) {
-            self.set_variable(self.text(name).trim_start_matches('+'), self.derived([]));
+            self.set_variable(self.text(name).without_leading(&['+']), self.derived([]));
         }
     }
 
     /// Stores output in a variable, and passes it on. `+name` appends.
     fn keep_output(&mut self, name: &Value, printed: List) {
         let name = self.text(name);
-        let mut kept =
-            name.strip_prefix('+').map(|name| List::enumerating(self.variable(name))).unwrap_or_default();
+        let mut kept = name
+            .marked()
+            .starts_with('+')
+            .then(|| List::enumerating(self.variable(name.without_leading(&['+']))))
+            .unwrap_or_default();
         kept.append(printed.clone());
-        self.set_variable(name.trim_start_matches('+'), kept.into());
+        self.set_variable(name.without_leading(&['+']), kept.into());
         self.emit_all(printed);
     }
 
@@ -225,7 +228,7 @@ impl Evaluator<'_> {
         if let Some(bound) = Signature::read("OutFile ...").bind(args) {
             self.fill_side_variables(&bound);
             if let Some(name) = bound.get("OutVariable") {
-                self.set_variable(self.text(name).trim_start_matches('+'), self.derived([]));
+                self.set_variable(self.text(name).without_leading(&['+']), self.derived([]));
             }
         }
         self.write_outputs(name, args);
@@ -242,8 +245,9 @@ impl Evaluator<'_> {
             let words: Vec<String> = values().flat_map(Value::texts).map(str::to_owned).collect();
             // `Import-Csv f` is made from `f`, and `@{ a = 1 } | ConvertTo-Json` from the command's own text.
             let read = self.process(|process| process.provenance_of_arguments(&words));
-            let converted = (verb.starts_with("convert"))
-                .then(|| self.analysis.provenance(&self.text(&self.derived(piped().chain(values())))));
+            let converted = (verb.starts_with("convert")).then(|| {
+                self.analysis.provenance(self.text(&self.derived(piped().chain(values()))).marked())
+            });
             let made_from = converted.into_iter().chain([read]).collect::<Provenance>().processed();
             let feed = values().chain(piped()).flat_map(Value::texts);
             let cause = Cause::Output(name.into());

@@ -10,6 +10,7 @@ use crate::effect::{Join, Status};
 use crate::programs::program_name;
 use crate::syntax::powershell::ast::{ArgumentKind, Command, Expr, ExprKind};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 /// Aliases may name aliases, and go round in a circle.
 const MAX_ALIAS_STEPS: usize = 16;
@@ -22,13 +23,13 @@ pub enum Arg {
         quoted: bool,
     },
     Named {
-        name: Rc<str>,
+        name: Text,
         value: Option<Value>,
     },
     /// Splatted from something unknown: it may be any parameters at all.
     Unknown(Value),
     /// The text after `--%`.
-    Verbatim(Rc<str>),
+    Verbatim(Text),
 }
 
 impl Arg {
@@ -95,7 +96,7 @@ impl Evaluator<'_> {
         match &*expr.kind {
             ExprKind::Number(spelling) => {
                 let number = self.value(expr)?;
-                Some(if *self.text(&number) == **spelling { number } else { Value::text(spelling) })
+                Some(if self.text(&number) == **spelling { number } else { Value::text(spelling) })
             }
             ExprKind::Array(items) if items.iter().any(|item| matches!(*item.kind, ExprKind::Number(_))) => {
                 Some(items.iter().map(|item| self.argument(item)).collect::<Option<List>>()?.into())
@@ -108,9 +109,10 @@ impl Evaluator<'_> {
         let splatted = self.variable(name);
         let arg = |value: &Value| match value {
             Value::Text(text)
-                if name.eq_ignore_ascii_case("args") && text.chars().skip(1).all(char::is_alphanumeric) =>
+                if name.eq_ignore_ascii_case("args")
+                    && text.exact().is_some_and(|text| text.chars().skip(1).all(char::is_alphanumeric)) =>
             {
-                Arg::from_command_line(text)
+                Arg::from_command_line(text.marked())
             }
             _ => Arg::Value { value: value.clone(), quoted: false },
         };
@@ -118,7 +120,7 @@ impl Evaluator<'_> {
             _ if splatted.is_unknown() => vec![Arg::Unknown(splatted)],
             Value::Table(table) => table
                 .entries()
-                .map(|(name, value)| Arg::Named { name: Rc::clone(name), value: Some(value.clone()) })
+                .map(|(name, value)| Arg::Named { name: Rc::clone(name).into(), value: Some(value.clone()) })
                 .collect(),
             Value::List(list) if list.is_exact() => list.values().map(arg).collect(),
             Value::Null | Value::Nothing => Vec::new(),
@@ -128,7 +130,7 @@ impl Evaluator<'_> {
 
     fn named_command(
         &mut self,
-        mut name: Rc<str>,
+        mut name: Text,
         dotted: bool,
         args: &[Arg],
         input: Option<&List>,
@@ -175,10 +177,10 @@ impl Evaluator<'_> {
             }
             _ => {}
         }
-        if program_name(&name).unknown().is_some() {
+        if program_name(name.marked()).unknown().is_some() {
             self.note_unfollowable();
         }
-        match self.script_named(&name) {
+        match self.script_named(name.marked()) {
             Some(path)
                 if path.to_ascii_lowercase().ends_with(".ps1") && !crate::programs::is_modelled(&path) =>
             {
@@ -189,7 +191,7 @@ impl Evaluator<'_> {
                 self.note_unmodelled(meant, args, input);
                 Some(self.unmodelled_cmdlet(meant, args, input))
             }
-            None => self.native(&name, args, input),
+            None => self.native(name.marked(), args, input),
         }
     }
 
@@ -223,7 +225,7 @@ impl Evaluator<'_> {
 
 /// `-Recurse` is meant for the cmdlet, and the program of the same name would refuse it.
 fn is_spelled_out(arg: &Arg) -> bool {
-    matches!(arg, Arg::Named { name, .. } if name.len() > 2)
+    matches!(arg, Arg::Named { name, .. } if name.size() > 2)
 }
 
 fn is_block(arg: &Arg) -> bool {

@@ -39,7 +39,9 @@ impl Evaluator<'_> {
         for arg in args {
             if let Arg::Named { name, value } = arg {
                 // `-WhatIf:$false` is as if it were not given.
-                if name.eq_ignore_ascii_case("WhatIf") && !matches!(value, None | Some(Value::Bool(true))) {
+                if name.marked().eq_ignore_ascii_case("WhatIf")
+                    && !matches!(value, None | Some(Value::Bool(true)))
+                {
                     continue;
                 }
                 words.push(format!("-{name}"));

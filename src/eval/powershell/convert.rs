@@ -1,7 +1,5 @@
 //! Conversions between values, and what stands in when a result is not known.
 
-use std::rc::Rc;
-
 use super::evaluator::Evaluator;
 use super::list::List;
 use super::value::{Value, type_key};
@@ -10,6 +8,7 @@ use crate::programs::has_delete_word;
 use crate::syntax::MAX_COMMAND_BYTES;
 use crate::syntax::powershell::number_value;
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 /// A list in doubt is followed one element at a time only while it is this short.
 const MAX_CHOSEN: usize = 32;
@@ -77,10 +76,11 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn text(&self, value: &Value) -> Rc<str> {
+    pub fn text(&self, value: &Value) -> Text {
         match value {
-            Value::Text(text) | Value::Location(text) | Value::Type(text) => Rc::clone(text),
-            Value::Item(item) => Rc::clone(&item.path),
+            Value::Text(text) | Value::Location(text) => text.clone(),
+            Value::Type(name) => Text::from(&**name),
+            Value::Item(item) => item.path.clone(),
             Value::Null | Value::Nothing => "".into(),
             Value::Bool(value) => if *value { "True" } else { "False" }.into(),
             Value::Number(number) => (number + 0.0).to_string().into(),
@@ -99,7 +99,8 @@ impl Evaluator<'_> {
         };
         let mut text = String::new();
         for (index, value) in list.values().enumerate() {
-            let pieces = [if index == 0 { "" } else { separator }, &self.text(value)];
+            let value = self.text(value);
+            let pieces = [if index == 0 { "" } else { separator }, value.marked()];
             if pieces.iter().try_for_each(|piece| self.extend(&mut text, piece)).is_none() {
                 break;
             }
@@ -131,7 +132,7 @@ impl Evaluator<'_> {
         flat.shuffled_if(list.is_shuffled())
     }
 
-    pub fn strings(&self, value: &Value) -> Vec<Rc<str>> {
+    pub fn strings(&self, value: &Value) -> Vec<Text> {
         self.flatten(value).values().map(|value| self.text(value)).collect()
     }
 
@@ -139,8 +140,8 @@ impl Evaluator<'_> {
     pub fn each_text(&self, value: &Value, convert: impl Fn(&str) -> Option<Value>) -> Value {
         let one = |value: &Value| {
             let text = self.text(value);
-            let is_known = self.analysis.spend_on_text(text.len()) && text.unknown().is_none();
-            is_known.then(|| convert(&text)).flatten().unwrap_or_else(|| self.derived([value]))
+            let is_known = self.analysis.spend_on_text(text.size()) && text.unknown().is_none();
+            is_known.then(|| convert(text.marked())).flatten().unwrap_or_else(|| self.derived([value]))
         };
         match value {
             Value::List(list) => self.flatten(&list.map(one).into()).into(),

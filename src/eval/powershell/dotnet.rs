@@ -1,6 +1,5 @@
 //! The parts of .NET that touch files or build paths. Type and member names are in lower case.
 
-use std::rc::Rc;
 use std::time::SystemTime;
 
 use super::cmdlets::listing::Search;
@@ -14,13 +13,14 @@ use crate::effect::{Join, OneOf, Reach, Status};
 use crate::machine::Transfer;
 use crate::world::disk::Kind;
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 impl Evaluator<'_> {
     /// .NET knows no `~`, no wildcards and no PowerShell location.
     pub fn dotnet_path(&mut self, path: &Value) -> String {
         let directory = self.analysis.pick(&self.state.process_directory);
         let path = self.text(path);
-        self.process_in(directory, |process| process.absolute(&path))
+        self.process_in(directory, |process| process.absolute(path.marked()))
     }
 
     pub fn dotnet_item(&mut self, path: &Value) -> Value {
@@ -49,7 +49,7 @@ impl Evaluator<'_> {
             .iter()
             .map(|name| self.text(&self.environment_variable(name)))
             .find(|folder| !folder.is_empty());
-        self.join_path(set.as_deref().unwrap_or("/tmp"), "")
+        self.join_path(set.as_ref().map_or("/tmp", Text::marked), "")
     }
 
     pub fn temporary_file(&mut self) -> String {
@@ -64,7 +64,7 @@ impl Evaluator<'_> {
     pub fn static_property(&mut self, kind: &str, name: &str) -> Value {
         match (kind, name) {
             ("environment", "currentdirectory") => {
-                Value::Text(self.analysis.pick(&self.state.process_directory))
+                Value::text(self.analysis.pick(&self.state.process_directory))
             }
             ("environment", "newline") => Value::text(if self.on_windows() { "\r\n" } else { "\n" }),
             ("io.path", "directoryseparatorchar") => Value::text(self.separator()),
@@ -108,8 +108,10 @@ impl Evaluator<'_> {
                 Some(self.boolean(!Value::text(self.text(first).trim()).truth()))
             }
             ("string", "concat") => Some(self.joined(&self.rest(arguments, 0).into(), "")),
-            ("string", "join") => Some(self.joined(&self.rest(arguments, 1).into(), &self.text(first))),
-            ("string", "format") => Some(self.format(&self.text(first), &self.rest(arguments, 1))),
+            ("string", "join") => {
+                Some(self.joined(&self.rest(arguments, 1).into(), self.text(first).marked()))
+            }
+            ("string", "format") => Some(self.format(self.text(first).marked(), &self.rest(arguments, 1))),
             ("regex" | "text.regularexpressions.regex", "escape") => {
                 Some(self.each_text(first, |text| Some(Value::text(regex_lite::escape(text)))))
             }
@@ -122,7 +124,7 @@ impl Evaluator<'_> {
             }
             ("diagnostics.process", "start") => {
                 let line = arguments.get(1).map(|line| self.text(line)).unwrap_or_default();
-                self.start_process(first, &line, None);
+                self.start_process(first, line.marked(), None);
                 Some(self.derived([]))
             }
             _ => None,
@@ -198,7 +200,7 @@ impl Evaluator<'_> {
                 self.item_at(&path).into()
             }
             "createtempsubdirectory" => {
-                let prefix = self.temp_folder() + &self.text(first);
+                let prefix = self.temp_folder() + self.text(first).marked();
                 let (_, path) = self.process(|process| process.make_temporary(&prefix, "", Kind::Folder));
                 self.item_at(&path).into()
             }
@@ -217,7 +219,7 @@ impl Evaluator<'_> {
                 let search = Search::of_method(name, arguments.get(1..)?, self)?;
                 let (found, given) = (self.search(&path, &search), self.text(first));
                 let spelled = |item: &Value| match item.as_str().and_then(|found| found.strip_prefix(&path)) {
-                    Some(below) => Value::text(self.join_path(&given, below)),
+                    Some(below) => Value::text(self.join_path(given.marked(), below)),
                     None => item.clone(),
                 };
                 found.map(spelled).into()
@@ -229,15 +231,14 @@ impl Evaluator<'_> {
         let path = self.text(first);
         Some(Value::text(match name {
             "combine" | "join" => {
-                let parts: Vec<Rc<str>> =
-                    arguments.iter().flat_map(|argument| self.strings(argument)).collect();
+                let parts: Vec<Text> = arguments.iter().flat_map(|argument| self.strings(argument)).collect();
                 // `Combine` starts afresh at a rooted part, and an unknown one may be.
                 let restarts = |part: &str| name == "combine" && is_rooted(part);
                 parts.iter().filter(|part| !part.is_empty()).fold(String::new(), |path, part| {
-                    if path.is_empty() || restarts(part) {
+                    if path.is_empty() || restarts(part.marked()) {
                         part.to_string()
                     } else {
-                        self.join_path(&path, part)
+                        self.join_path(&path, part.marked())
                     }
                 })
             }
@@ -245,17 +246,21 @@ impl Evaluator<'_> {
             "gettempfilename" => self.temporary_file(),
             "getrandomfilename" => return Some(self.fresh_name()),
             "getfullpath" if arguments.len() == 1 => self.dotnet_path(first),
-            "getfilename" if path.ends_with(['/', '\\']) => String::new(),
-            "getfilename" => leaf(&path).to_owned(),
-            "getfilenamewithoutextension" => stem(&path)?.to_owned(),
-            "getextension" => extension(&path)?.to_owned(),
-            "getdirectoryname" if path.ends_with(['/', '\\']) => {
-                path.trim_end_matches(['/', '\\']).to_owned()
+            "getfilename" if path.marked().ends_with(['/', '\\']) => String::new(),
+            "getfilename" => leaf(path.marked()).to_owned(),
+            "getfilenamewithoutextension" => stem(path.marked())?.to_owned(),
+            "getextension" => extension(path.marked())?.to_owned(),
+            "getdirectoryname" if path.marked().ends_with(['/', '\\']) => {
+                path.without_trailing(&['/', '\\']).to_owned()
             }
-            "getdirectoryname" => self.parent_of(&path),
+            "getdirectoryname" => self.parent_of(path.marked()),
             "changeextension" => {
                 let new = self.text(arguments.get(1).filter(|new| !new.is_null())?);
-                format!("{}.{}", path.strip_suffix(extension(&path)?)?, new.trim_start_matches('.'))
+                format!(
+                    "{}.{}",
+                    path.known()?.strip_suffix(extension(path.marked())?)?,
+                    new.without_leading(&['.'])
+                )
             }
             _ => return None,
         }))
@@ -264,14 +269,14 @@ impl Evaluator<'_> {
     fn environment_method(&mut self, name: &str, first: &Value, arguments: &[Value]) -> Option<Value> {
         let key = Some(self.text(first)).filter(|key| key.is_exact())?;
         match (name, arguments) {
-            ("getenvironmentvariable", [_]) => Some(self.environment_variable(&key)),
+            ("getenvironmentvariable", [_]) => Some(self.environment_variable(key.marked())),
             ("setenvironmentvariable", [_, value]) => {
-                self.set_environment_variable(&key, value);
+                self.set_environment_variable(key.marked(), value);
                 Some(Value::Nothing)
             }
-            ("expandenvironmentvariables", _) => Some(Value::text(self.expand_percents(&key))),
+            ("expandenvironmentvariables", _) => Some(Value::text(self.expand_percents(key.marked()))),
             // Documents and Desktop can be redirected anywhere, so they stay unknown.
-            ("getfolderpath", _) => match key.to_ascii_lowercase().as_str() {
+            ("getfolderpath", _) => match key.to_lowercase().as_str() {
                 "userprofile" => Some(self.variable("HOME")),
                 "localapplicationdata" if self.on_windows() => {
                     Some(self.environment_variable("LOCALAPPDATA"))

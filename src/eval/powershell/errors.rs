@@ -13,7 +13,7 @@ impl Evaluator<'_> {
             action if action.is_unknown() => Status::Either,
             action => {
                 let action = self.text(&action);
-                names.iter().any(|name| name.eq_ignore_ascii_case(&action)).into()
+                names.iter().any(|name| name.eq_ignore_ascii_case(action.marked())).into()
             }
         }
     }

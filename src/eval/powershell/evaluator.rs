@@ -15,6 +15,7 @@ use crate::machine::code::Launcher;
 use crate::machine::{Analysis, Context, Process};
 use crate::syntax::Span;
 use crate::world::path::Flavor;
+use crate::world::text::Text;
 
 pub struct Evaluator<'a> {
     pub analysis: &'a Analysis<'a>,
@@ -41,7 +42,7 @@ pub struct Evaluator<'a> {
     pub unfollowed: Option<Site>,
     /// A file object was made, so an unknown value may be one.
     pub saw_items: bool,
-    pub regexes: HashMap<(Rc<str>, bool), Option<Rc<regex_lite::Regex>>>,
+    pub regexes: HashMap<(Text, bool), Option<Rc<regex_lite::Regex>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -74,7 +74,7 @@ impl Evaluator<'_> {
                 Part::Literal(literal) => text.push_str(literal),
                 Part::Expansion(expr) => {
                     let value = self.value(expr)?;
-                    self.extend(&mut text, &self.text(&value))?;
+                    self.extend(&mut text, self.text(&value).marked())?;
                 }
             }
         }
@@ -86,7 +86,7 @@ impl Evaluator<'_> {
         for (key, value) in entries {
             let key = self.value(key)?;
             let (key, value) = (self.text(&key), self.value_of(value)?);
-            table = table.filter(|_| key.unknown().is_none()).map(|table| table.with(&key, value));
+            table = table.filter(|_| key.unknown().is_none()).map(|table| table.with(key.marked(), value));
         }
         Some(table.map_or_else(|| self.unknown(Cause::Expression), Value::from))
     }

@@ -167,7 +167,7 @@ impl Evaluator<'_> {
         self.note_unfollowable();
         let unseen = self.derived(arguments.iter().chain([code]));
         let feed = self.text(&unseen);
-        feed.unknowns().for_each(|id| self.analysis.unseen_code(&self.site, id, &feed));
+        feed.unknowns().for_each(|id| self.analysis.unseen_code(&self.site, id, feed.marked()));
     }
 
     /// Parses code and hands it to `then`. `None` if it cannot be seen or read.
@@ -186,12 +186,14 @@ impl Evaluator<'_> {
 
     /// `[scriptblock]::Create`
     pub fn compile(&mut self, text: &Value) -> Option<Closure> {
-        self.with_parsed(Code::inline(Language::PowerShell, self.text(text)), |_, closure, _| closure)
+        self.with_parsed(Code::inline(Language::PowerShell, self.text(text).marked()), |_, closure, _| {
+            closure
+        })
     }
 
     /// `Invoke-Expression`
     pub fn evaluate_text(&mut self, text: &Value) -> Option<Status> {
-        let code = Code::inline(Language::PowerShell, self.text(text));
+        let code = Code::inline(Language::PowerShell, self.text(text).marked());
         let was_evaluating = std::mem::replace(&mut self.evaluating, true);
         let ran = self.with_parsed(code, |this, closure, _| this.call_here(&closure, &[], None));
         self.evaluating = was_evaluating;

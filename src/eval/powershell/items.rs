@@ -1,6 +1,5 @@
 //! File and folder objects.
 
-use std::rc::Rc;
 use std::time::SystemTime;
 
 use super::cmdlets::listing::Search;
@@ -10,6 +9,7 @@ use super::value::{Item, Value};
 use crate::effect::{Cause, Join, Reach, Status};
 use crate::machine::{Destination, Located, Transfer};
 use crate::world::disk::Kind;
+use crate::world::text::Text;
 use crate::world::view::{Entry, Follow};
 
 pub fn date(time: SystemTime) -> Value {
@@ -31,10 +31,10 @@ impl Evaluator<'_> {
     }
 
     /// The object for something that a listing gave.
-    pub fn listed_item(&mut self, path: Rc<str>, entry: Entry) -> Item {
+    pub fn listed_item(&mut self, path: Text, entry: Entry) -> Item {
         let is_folder = match entry.node.kind {
             _ if !entry.node.origin.is_known() => Status::Either,
-            Kind::Link => self.process(|process| process.is_folder(&path)),
+            Kind::Link => self.process(|process| process.is_folder(path.marked())),
             kind => (kind == Kind::Folder).into(),
         };
         Item { path, entry: Some(entry), is_folder, may_be_bare_name: false }
@@ -45,21 +45,21 @@ impl Evaluator<'_> {
         let meta = |this: &mut Self| this.process(|process| process.view()?.meta(item.entry.as_ref()?));
         let known = match name {
             "fullname" | "pspath" => Some(own.clone()),
-            "name" | "pschildname" => Some(Value::text(leaf(&item.path))),
-            "basename" if item.is_folder == Status::Success => Some(Value::text(leaf(&item.path))),
-            "basename" => stem(&item.path).map(Value::text),
-            "extension" => extension(&item.path).map(Value::text),
+            "name" | "pschildname" => Some(Value::text(leaf(item.path.marked()))),
+            "basename" if item.is_folder == Status::Success => Some(Value::text(leaf(item.path.marked()))),
+            "basename" => stem(item.path.marked()).map(Value::text),
+            "extension" => extension(item.path.marked()).map(Value::text),
             "psiscontainer" => Some(self.boolean(item.is_folder)),
             // A folder has a `Parent` and a file a `Directory`, and neither has the other.
             "parent" if item.is_folder == Status::Failure => Some(Value::Null),
             "directory" | "directoryname" if item.is_folder == Status::Success => Some(Value::Null),
-            "directoryname" | "psparentpath" => Some(Value::text(self.parent_of(&item.path))),
-            "directory" | "parent" => Some(match self.parent_of(&item.path) {
+            "directoryname" | "psparentpath" => Some(Value::text(self.parent_of(item.path.marked()))),
+            "directory" | "parent" => Some(match self.parent_of(item.path.marked()) {
                 parent if parent.is_empty() => Value::Null,
                 parent => self.item_at(&parent).into(),
             }),
             "exists" => {
-                let exists = self.process(|process| process.exists(&item.path));
+                let exists = self.process(|process| process.exists(item.path.marked()));
                 Some(self.boolean(if item.entry.is_some() { exists.join(Status::Success) } else { exists }))
             }
             "length" if item.is_folder == Status::Success => Some(Value::count(1)),
@@ -83,23 +83,23 @@ impl Evaluator<'_> {
             "delete" => {
                 let reach =
                     if first.truth().may_succeed() { Reach::Tree } else { Reach::FilesAndEmptyFolders };
-                self.process(|process| process.maybe(|process| process.delete(&item.path, reach)))
+                self.process(|process| process.maybe(|process| process.delete(item.path.marked(), reach)))
                     .unwrap_or(Status::Either)
             }
             "moveto" | "copyto" => {
                 let how = if name == "moveto" { Transfer::Move } else { Transfer::CopyFile };
-                self.dotnet_transfer(how, &item.path, first, arguments.get(1))
+                self.dotnet_transfer(how, item.path.marked(), first, arguments.get(1))
             }
             "create"
                 if item.is_folder == Status::Success
                     || item.entry.is_none() && self.analysis.world().is_some() =>
             {
-                self.process(|process| process.make_folder(&item.path, true))
+                self.process(|process| process.make_folder(item.path.marked(), true))
             }
             "refresh" => Status::Success,
             _ => {
                 return match Search::of_method(name, arguments, self) {
-                    Some(search) => self.search(&item.path, &search).into(),
+                    Some(search) => self.search(item.path.marked(), &search).into(),
                     None => (self.file_writer(name, &Value::text(&item.path), arguments))
                         .unwrap_or_else(|| self.unknown(Cause::Expression)),
                 };

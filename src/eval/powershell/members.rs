@@ -90,7 +90,9 @@ impl Evaluator<'_> {
             (_, "count") => Value::count(1),
             (Value::Item(item), _) => self.item_property(item, name),
             (Value::Location(path), "path" | "providerpath") => Value::text(path),
-            (Value::Text(text), "length") if text.is_exact() => Value::count(text.encode_utf16().count()),
+            (Value::Text(text), "length") if let Some(text) = text.exact() => {
+                Value::count(text.encode_utf16().count())
+            }
             (Value::Text(text), "guid") if text.has_hole() => owner.clone(),
             (
                 Value::Date(_),
@@ -123,7 +125,7 @@ impl Evaluator<'_> {
                 self.flatten(&picked.into()).into()
             }
             (Value::Table(table), _) => match self.text(index) {
-                key if key.is_exact() => table.get(&key).cloned().unwrap_or(Value::Null),
+                key if key.is_exact() => table.get(key.marked()).cloned().unwrap_or(Value::Null),
                 _ => self.derived([index]),
             },
             (Value::Text(_), _) => self.derived([owner]),
@@ -168,8 +170,8 @@ impl Evaluator<'_> {
             (Value::Table(table), "add" | "remove", [key, value @ ..]) => {
                 match (self.text(key), value.first()) {
                     (name, _) if name.unknown().is_some() => self.derived([key]),
-                    (name, Some(value)) => Table::clone(table).with(&name, value.clone()).into(),
-                    (name, None) => Table::clone(table).without(&name).into(),
+                    (name, Some(value)) => Table::clone(table).with(name.marked(), value.clone()).into(),
+                    (name, None) => Table::clone(table).without(name.marked()).into(),
                 }
             }
             _ => return None,
@@ -216,7 +218,7 @@ impl Evaluator<'_> {
             (Value::Table(table), "clone", _) => Table::clone(table).into(),
             (Value::Table(table), "containskey" | "contains", [key]) => {
                 let key = self.text(key);
-                self.boolean(key.is_exact().then(|| table.get(&key).is_some()).into())
+                self.boolean(key.is_exact().then(|| table.get(key.marked()).is_some()).into())
             }
             (Value::Table(table), "getenumerator", _) => {
                 let pair = |(key, value): (_, &Value)| {
@@ -241,7 +243,7 @@ impl Evaluator<'_> {
             (Value::Item(item), ..) => self.item_method(item, name, arguments),
             (Value::Date(_) | Value::Number(_) | Value::Location(_) | Value::Block(_), "tostring", _) => {
                 let style = arguments.first().map(|style| self.text(style)).unwrap_or_default();
-                self.styled(owner, &style).map_or_else(|| self.derived([owner]), Value::Text)
+                self.styled(owner, style.marked()).map_or_else(|| self.derived([owner]), Value::Text)
             }
             (Value::Date(_), "touniversaltime" | "tolocaltime", _) => owner.clone(),
             (Value::Date(seconds), _, [count]) => {

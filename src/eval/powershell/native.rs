@@ -21,11 +21,16 @@ const GLOBBING_TOOLS: &[&str] = &["rm", "rmdir", "unlink", "shred", "truncate", 
 
 /// What PowerShell makes of a program's output.
 pub fn lines(output: &Stream) -> List {
-    let element = |line: &str| {
+    let elements = |line: &str| {
         let value = Value::text(line.trim_end_matches(['\r', '\n']));
-        Element { certain: output.is_whole() && !value.is_unknown(), value }
+        // The unknown part of `"log: $text"` may hold more lines.
+        let more = line.unknown().filter(|_| !value.is_unknown()).map(Value::unknown);
+        [value]
+            .into_iter()
+            .chain(more)
+            .map(|value| Element { certain: output.is_whole() && !value.is_unknown(), value })
     };
-    output.records().map(element).collect()
+    output.records().flat_map(elements).collect()
 }
 
 impl Evaluator<'_> {
@@ -97,7 +102,7 @@ impl Evaluator<'_> {
                 Arg::Named { name, value: Some(value) } => (format!("-{name}:"), value, true),
                 Arg::Named { name, value: None } => (String::new(), &Value::text(format!("-{name}")), true),
                 Arg::Verbatim(text) => {
-                    verbatim = self.expand_percents(text);
+                    verbatim = self.expand_percents(text.marked());
                     continue;
                 }
             };
@@ -106,7 +111,7 @@ impl Evaluator<'_> {
             for (text, certain) in self.path_texts(value) {
                 in_doubt |= !certain;
                 match globs && (!quoted || self.on_windows()) {
-                    true => words.extend(self.expand_for_program(&text)),
+                    true => words.extend(self.expand_for_program(text.marked())),
                     false => words.push(format!("{prefix}{text}")),
                 }
             }
@@ -152,7 +157,7 @@ impl Evaluator<'_> {
             let name = after.split_once('%').filter(|(name, _)| !name.is_empty() && !name.contains(' '));
             match name.map(|(name, after)| (self.environment_variable(name), after)) {
                 Some((Value::Text(value), after)) if self.analysis.spend_on_text(expanded.len()) => {
-                    expanded.push_str(&value);
+                    expanded.push_str(value.marked());
                     rest = after;
                 }
                 _ => {

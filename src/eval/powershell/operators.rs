@@ -25,8 +25,8 @@ impl Evaluator<'_> {
             Contains => return self.membership(operator, left, right),
             In => return self.membership(operator, right, left),
             Add => return self.add(left, right),
-            Join => return self.joined(left, &self.text(right)),
-            Format => return self.format(&self.text(left), &List::enumerating(right.clone())),
+            Join => return self.joined(left, self.text(right).marked()),
+            Format => return self.format(self.text(left).marked(), &List::enumerating(right.clone())),
             Replace => return self.regex_replace(left, right, operator.case_sensitive),
             Split => return self.regex_split(left, right, operator.case_sensitive),
             Range => return self.range(numbers).unwrap_or_else(|| self.derived([left, right])),
@@ -67,8 +67,8 @@ impl Evaluator<'_> {
             _ if left.is_unknown() && !matches!(right, Value::Text(_)) => self.derived([left, right]),
             (Value::Text(_) | Value::Item(_) | Value::Location(_), _) => {
                 let (left, right) = (self.text(left), self.text(right));
-                self.analysis.spend_on_text(left.len() + right.len());
-                Value::text([&*left, &*right].concat())
+                self.analysis.spend_on_text(left.size() + right.size());
+                Value::text([left.marked(), right.marked()].concat())
             }
             _ => self.derived([left, right]),
         }
@@ -104,7 +104,9 @@ impl Evaluator<'_> {
             OperatorKind::GreaterOrEqual => ordered(Ordering::is_ge),
             OperatorKind::Less => ordered(Ordering::is_lt),
             OperatorKind::LessOrEqual => ordered(Ordering::is_le),
-            OperatorKind::Like => like(&self.text(left), &self.text(right), operator.case_sensitive),
+            OperatorKind::Like => {
+                like(self.text(left).marked(), self.text(right).marked(), operator.case_sensitive)
+            }
             OperatorKind::Match => self.regex_match(left, right, operator.case_sensitive),
             _ => self.equal(left, right, operator.case_sensitive),
         };

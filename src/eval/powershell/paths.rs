@@ -1,7 +1,5 @@
 //! PowerShell's paths: drives and providers, `~`, wildcards, and taking paths apart as text.
 
-use std::rc::Rc;
-
 use super::evaluator::Evaluator;
 use super::value::Value;
 use crate::effect::Cause;
@@ -10,6 +8,7 @@ use crate::world::glob::GlobOptions;
 use crate::world::mark::Marked;
 use crate::world::pattern::{Dialect, Pattern};
 use crate::world::spelling::Spelled;
+use crate::world::text::Text;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
 const DRIVES_WITHOUT_FILES: &[&str] =
@@ -63,7 +62,7 @@ impl Evaluator<'_> {
         let name = drive.to_lowercase();
         let elsewhere = || Place::Other(name.clone(), rest.trim_start_matches(SEPARATORS).to_owned());
         Some(match self.lookup(&format!("drive:{name}")) {
-            Some(Value::Text(root)) => Place::Files(self.join_path(&root, rest)),
+            Some(Value::Text(root)) => Place::Files(self.join_path(root.marked(), rest)),
             Some(_) => elsewhere(),
             None if DRIVES_WITHOUT_FILES.contains(&name.as_str()) => elsewhere(),
             None if name == "temp" => Place::Files(self.join_path(&self.temp_folder(), rest)),
@@ -74,28 +73,28 @@ impl Evaluator<'_> {
 
     /// The path in the file system that a value names, with no wildcard expanded.
     pub fn file_path(&mut self, path: &Value) -> Option<String> {
-        match self.place(&self.text(path)) {
+        match self.place(self.text(path).marked()) {
             Place::Files(path) => Some(path),
             Place::Other(..) => None,
         }
     }
 
     /// The texts that a path parameter was given, each with whether it is certain.
-    pub fn path_texts(&self, paths: &Value) -> Vec<(Rc<str>, bool)> {
+    pub fn path_texts(&self, paths: &Value) -> Vec<(Text, bool)> {
         let mut texts = Vec::new();
         for element in self.flatten(paths).iter() {
             texts.push((self.text(&element.value), element.certain));
             if let Value::Item(item) = &element.value
                 && item.may_be_bare_name
             {
-                texts.push((leaf(&item.path).into(), false));
+                texts.push((leaf(item.path.marked()).into(), false));
             }
         }
         // A table's keys or values are no array, and the binder may make one text of them.
         if matches!(paths, Value::List(list) if !list.is_exact() && list.least() == list.len()) {
-            let mut words: Vec<Rc<str>> = texts.iter().map(|(text, _)| Rc::clone(text)).collect();
+            let mut words: Vec<Text> = texts.iter().map(|(text, _)| text.clone()).collect();
             for _ in 0..2 {
-                texts.push((words.join(" ").into(), false));
+                texts.push((Text::joined(&words, " ").into(), false));
                 words.reverse();
             }
         }

@@ -23,7 +23,7 @@ impl Evaluator<'_> {
                 let (printed, ended) =
                     this.captured(index < read, |this| this.stage(stage, input.as_ref()))?;
                 if index == 0 && reads_lazily(stage) {
-                    first_read = Some(this.analysis.provenance(&this.stream(&printed).text));
+                    first_read = Some(this.analysis.provenance(this.stream(&printed).text.marked()));
                 }
                 input = Some(if index < read { printed } else { List::enumerating(this.derived([])) });
                 status = status.and(ended.or(Status::Either));

@@ -9,6 +9,7 @@ use super::list::List;
 use super::value::{Table, Value};
 use crate::effect::Status;
 use crate::world::mark::{Hole, Mark, Marked};
+use crate::world::text::Text;
 
 /// The most that a compiled pattern may take, and the longest text that one is run on.
 const MAX_REGEX_BYTES: usize = 1 << 16;
@@ -21,25 +22,25 @@ impl Evaluator<'_> {
     fn regex(&mut self, pattern: &Value, case_sensitive: bool) -> Option<Rc<Regex>> {
         let (pattern, analysis) =
             (Some(self.text(pattern)).filter(|pattern| pattern.is_exact())?, self.analysis);
-        analysis.spend(4 + pattern.len());
+        analysis.spend(4 + pattern.size());
         let compile = || {
             analysis.spend(64);
-            let mut builder = RegexBuilder::new(&pattern);
+            let mut builder = RegexBuilder::new(pattern.marked());
             builder.case_insensitive(!case_sensitive).size_limit(MAX_REGEX_BYTES).build().ok().map(Rc::new)
         };
-        self.regexes.entry((Rc::clone(&pattern), case_sensitive)).or_insert_with(compile).clone()
+        self.regexes.entry((pattern.clone(), case_sensitive)).or_insert_with(compile).clone()
     }
 
     pub fn regex_match(&mut self, text: &Value, pattern: &Value, case_sensitive: bool) -> Status {
         let subject = self.text(text);
         let regex = self
             .regex(pattern, case_sensitive)
-            .filter(|regex| subject.is_exact() && agrees_with_dotnet(regex, &subject));
+            .filter(|regex| subject.is_exact() && agrees_with_dotnet(regex, subject.marked()));
         let Some(regex) = regex else {
             self.store_here("matches", self.derived([text]));
             return Status::Either;
         };
-        let Some(captures) = regex.captures(&subject) else { return Status::Failure };
+        let Some(captures) = regex.captures(subject.marked()) else { return Status::Failure };
         let groups = regex.capture_names().enumerate().filter_map(|(index, name)| {
             Some((name.map_or(index.to_string(), str::to_owned), Value::text(captures.get(index)?.as_str())))
         });
@@ -57,7 +58,7 @@ impl Evaluator<'_> {
         let is_plain = operands.is_ordered() && !matches!(replacement, Value::Block(_));
         let regex =
             operands.get(0).filter(|_| is_plain).and_then(|pattern| self.regex(pattern, case_sensitive));
-        let replacement = braced_groups(&self.text(replacement));
+        let replacement = braced_groups(self.text(replacement).marked());
         self.each_text(text, |text| {
             let regex = regex.as_ref().filter(|regex| agrees_with_dotnet(regex, text))?;
             let replacement =
@@ -90,7 +91,7 @@ impl Evaluator<'_> {
                 }
                 let (field, after) = after.split_once('}')?;
                 let (index, style) = field.split_once(':').unwrap_or((field, ""));
-                text.push_str(&self.styled(values.get(index.parse().ok()?)?, style)?);
+                text.push_str(self.styled(values.get(index.parse().ok()?)?, style)?.marked());
                 rest = Some(after).filter(|_| self.analysis.spend_on_text(text.len()))?;
             }
             Some(Value::text(text + &rest.replace("}}", "}")))
@@ -99,7 +100,7 @@ impl Evaluator<'_> {
     }
 
     /// A value in a .NET format such as `D2` or `yyyyMMdd`.
-    pub fn styled(&self, value: &Value, style: &str) -> Option<Rc<str>> {
+    pub fn styled(&self, value: &Value, style: &str) -> Option<Text> {
         match value {
             Value::Date(_) if style.len() > 1 => Some(self.formatted_date(style).into()),
             Value::Number(_) if !style.is_empty() => {
@@ -129,19 +130,20 @@ impl Evaluator<'_> {
 
     pub fn string_method(&self, receiver: &Value, method: &str, arguments: &[Value]) -> Value {
         let text = self.text(receiver);
-        let is_holes = !text.is_empty() && text.chars().all(|c| matches!(Mark::of(c), Some(Mark::Hole(..))));
+        let is_holes = !text.is_empty()
+            && text.only_marks().is_some_and(|marks| marks.iter().all(|mark| matches!(mark, Mark::Hole(..))));
         if method == "tostring" || is_holes && matches!(method, "substring" | "replace") {
             return receiver.clone();
         }
-        let texts: Vec<Rc<str>> = arguments.iter().flat_map(|argument| self.strings(argument)).collect();
-        let is_known = text.unknown().is_none() && texts.iter().all(|text| text.unknown().is_none());
-        let result = is_known.then(|| string_method(&text, method, &texts, arguments)).flatten();
-        self.analysis.spend_on_text(text.len());
+        let texts: Vec<Text> = arguments.iter().flat_map(|argument| self.strings(argument)).collect();
+        let known = text.known().zip(texts.iter().map(Text::known).collect::<Option<Vec<_>>>());
+        let result = known.and_then(|(text, texts)| string_method(text, method, &texts, arguments));
+        self.analysis.spend_on_text(text.size());
         result.unwrap_or_else(|| self.derived(arguments.iter().chain([receiver])))
     }
 }
 
-fn string_method(text: &str, method: &str, texts: &[Rc<str>], arguments: &[Value]) -> Option<Value> {
+fn string_method(text: &str, method: &str, texts: &[&str], arguments: &[Value]) -> Option<Value> {
     let trims =
         |c: char| if texts.is_empty() { c.is_whitespace() } else { texts.iter().any(|set| set.contains(c)) };
     let is_exact = text.is_exact() && texts.iter().all(|text| text.is_exact());
@@ -153,21 +155,21 @@ fn string_method(text: &str, method: &str, texts: &[Rc<str>], arguments: &[Value
         ("trimstart", _) => Value::text(text.trim_start_matches(trims)),
         ("trimend", _) => Value::text(text.trim_end_matches(trims)),
         ("replace", [old, new]) if text.len() * new.len() < MAX_BUILT_BYTES => {
-            Value::text(text.replace(&**old, new))
+            Value::text(text.replace(*old, new))
         }
         // 5.1 splits at each character of a longer separator, and 7 at the whole.
         ("split", [separator]) if separator.chars().count() == 1 => {
-            text.split(&**separator).map(Value::text).collect::<List>().into()
+            text.split(*separator).map(Value::text).collect::<List>().into()
         }
         _ if !is_exact => return None,
-        ("startswith", [start]) => Value::Bool(text.starts_with(&**start)),
-        ("endswith", [end]) => Value::Bool(text.ends_with(&**end)),
-        ("contains", [part]) => Value::Bool(text.contains(&**part)),
-        ("equals", [other]) => Value::Bool(text == &**other),
+        ("startswith", [start]) => Value::Bool(text.starts_with(*start)),
+        ("endswith", [end]) => Value::Bool(text.ends_with(*end)),
+        ("contains", [part]) => Value::Bool(text.contains(*part)),
+        ("equals", [other]) => Value::Bool(text == *other),
         // Positions count UTF-16 units, which are bytes only in ASCII.
         _ if !text.is_ascii() => return None,
-        ("indexof", [part]) => position(text.find(&**part)),
-        ("lastindexof", [part]) => position(text.rfind(&**part)),
+        ("indexof", [part]) => position(text.find(*part)),
+        ("lastindexof", [part]) => position(text.rfind(*part)),
         ("substring", _) => {
             let rest = text.get(arguments.first()?.size()?..)?;
             Value::text(arguments.get(1).map_or(Some(rest), |length| rest.get(..length.size()?))?)

@@ -8,6 +8,7 @@ use super::list::List;
 use crate::effect::{Source, Status, TooMany};
 use crate::syntax::powershell::ast::Script;
 use crate::world::mark::{Mark, Marked, UnknownId};
+use crate::world::text::Text;
 use crate::world::view::Entry;
 
 /// A container weighs twice what it holds, so this caps both its size and its depth.
@@ -22,14 +23,14 @@ pub enum Value {
     /// Always finite.
     Number(f64),
     /// One unknown mark alone stands for a value of any type.
-    Text(Rc<str>),
+    Text(Text),
     /// Seconds since 1970.
     Date(f64),
     List(Rc<List>),
     Table(Rc<Table>),
     Item(Rc<Item>),
     /// What `Get-Location` and `Resolve-Path` give.
-    Location(Rc<str>),
+    Location(Text),
     Block(Closure),
     /// In lower case, without `System.`.
     Type(Rc<str>),
@@ -49,7 +50,7 @@ pub struct Table {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
     /// Absolute, with no link followed. It may hold marks.
-    pub path: Rc<str>,
+    pub path: Text,
     /// What was there when the object was made.
     pub entry: Option<Entry>,
     pub is_folder: Status,
@@ -104,16 +105,14 @@ impl Value {
 
     /// Nothing is known of it, not even its type.
     pub fn is_unknown(&self) -> bool {
-        let Self::Text(text) = self else { return false };
-        let mut chars = text.chars();
-        matches!((chars.next().and_then(Mark::of), chars.next()), (Some(Mark::Unknown(_)), None))
+        matches!(self, Self::Text(text) if matches!(text.only_marks().as_deref(), Some([Mark::Unknown(_)])))
     }
 
     /// The text that it is or stands for, where that takes no conversion.
     pub fn as_str(&self) -> Option<&str> {
         match self {
-            Self::Text(text) | Self::Location(text) => Some(text),
-            Self::Item(item) => Some(&item.path),
+            Self::Text(text) | Self::Location(text) => Some(text.marked()),
+            Self::Item(item) => Some(item.path.marked()),
             Self::Block(closure) => Some(closure.text()),
             _ => None,
         }
@@ -125,7 +124,7 @@ impl Value {
             Self::Bool(value) => (*value).into(),
             Self::Number(number) => (*number != 0.0).into(),
             Self::Text(text) if text.is_empty() => Status::Failure,
-            Self::Text(text) if text.chars().all(|c| Mark::of(c).is_some()) => Status::Either,
+            Self::Text(text) if text.only_marks().is_some() => Status::Either,
             Self::List(list) => list.truth(),
             _ => Status::Success,
         }

@@ -130,7 +130,7 @@ impl Evaluator<'_> {
         let text = self.text(value);
         let environment = &self.state.environment;
         let name = if self.on_windows() { environment.name_ignoring_case(name) } else { name }.to_owned();
-        match &*text {
+        match text.marked() {
             "" => self.state.environment.unset(&name),
             text => self.state.environment.set(&name, text),
         }

@@ -49,7 +49,7 @@ impl Evaluator<'_> {
                 return Some(self.stream_object());
             }
         };
-        self.write_file(path, how, Some(&text));
+        self.write_file(path, how, Some(text.marked()));
         Some(Value::Nothing)
     }
 
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
             // An XML document, an image or a workbook.
             ("save" | "saveas" | "savetofile" | "writexml", [path, ..]) if !self.is_stream(path) => {
                 let text = self.text(&self.derived([owner]));
-                self.write_file(path, Write::Whole, Some(&text))
+                self.write_file(path, Write::Whole, Some(text.marked()))
             }
             ("downloadfile" | "downloadfiletaskasync", [_, path]) => {
                 self.write_file(path, Write::Replace, None)
@@ -109,7 +109,7 @@ impl Evaluator<'_> {
     /// The file is emptied now, and the command's own text follows by calls that are not followed.
     pub fn write_later(&mut self, path: &Value) {
         let text = self.text(&self.unknown(Cause::Expression));
-        self.write_file(path, Write::Whole, Some(&text));
+        self.write_file(path, Write::Whole, Some(text.marked()));
     }
 
     fn write_file(&mut self, path: &Value, how: Write, text: Option<&str>) {

@@ -121,3 +121,10 @@ fn a_hints_own_rewrite_is_read_and_never_denied() {
         assert_eq!((verdict.decision, verdict.targets.len()), (Decision::Pass, 2), "{shell:?}");
     }
 }
+
+#[test]
+fn a_command_that_names_nothing_is_not_taken_for_the_name_of_what_it_destroys() {
+    let said = ["terraform destroy", "dropdb shop"].map(|command| first_line(&machine(), command));
+    assert!(said[0].starts_with("Would destroy what `terraform destroy` applies to ("), "{said:?}");
+    assert!(said[1].starts_with("Would destroy shop ("), "{said:?}");
+}

@@ -9,7 +9,8 @@ const SURROUNDINGS: [(&str, &str); 5] = [("", ""), ("a:", ":b"), ("", ":b"), ("a
 
 /// What that part may turn out to be. `src` is a folder of the project.
 const REAL_PARTS: [&str; 12] = [
-    "src", "src/x", "x/src", "src.x", "../src", "x:src", "src:x", "x:y:src", "src x", "x src", "x y src", "x\nsrc",
+    "src", "src/x", "x/src", "src.x", "../src", "x:src", "src:x", "x:y:src", "src x", "x src", "x y src",
+    "x\nsrc",
 ];
 
 fn has_all_targets_of(verdict: &Verdict, real: &Verdict) -> bool {
@@ -39,5 +40,8 @@ fn a_delete_is_unresolved_unless_it_is_the_same_whatever_the_unknown_part_is() {
             cuts += 1;
         }
     }
-    assert!(cuts > 500 && faults.is_empty(), "{cuts} cuts; these are missed if the value is unknown: {faults:#?}");
+    assert!(
+        cuts > 500 && faults.is_empty(),
+        "{cuts} cuts; these are missed if the value is unknown: {faults:#?}"
+    );
 }

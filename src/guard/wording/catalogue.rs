@@ -108,6 +108,7 @@ phrases! {
     DAYS_AGO: "changed {0} days ago", "{0}일 전 수정";
     TAG_GUARD: "Forestall's settings or copies", "Forestall의 설정 또는 사본";
     EVERYTHING_IN: "everything in {0}", "{0} 안의 모든 것";
+    WHAT_IT_APPLIES_TO: "what `{0}` applies to", "`{0}`의 대상";
     AND: "{0} and {1}", "{0}, {1}";
     AND_MORE: "{0} and {1} more", "{0} 외 {1}개";
     ONE_FILE: "1 file, {0}", "파일 1개, {0}";

@@ -13,6 +13,9 @@ impl Wording<'_> {
     pub fn name(&self, target: &Target) -> String {
         let mut name = match (&target.action, &target.place) {
             (Action::Drop(record), _) => return self.record(record),
+            (Action::Destroy(resource), _) if resource.is_unnamed => {
+                self.say(say::WHAT_IT_APPLIES_TO, &[&piece(&resource.name)])
+            }
             (_, Place::Local(path)) if target.class == Class::Vital => printable(path.as_str()),
             (_, Place::Local(path)) => self.path(path),
             (_, Place::Elsewhere(text)) => piece(text),

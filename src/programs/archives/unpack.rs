@@ -40,7 +40,7 @@ impl<'a> Unpacking<'a> {
                 .file_on_disk(archive)
                 .zip(world)
                 .and_then(|(path, world)| listing::members(world, &path))
-                .or_else(|| listing::announced(&archive.text));
+                .or_else(|| listing::announced(archive.text.marked()));
             match members {
                 Some(members) => {
                     process.maybe(|process| members.iter().for_each(|member| self.place(process, member)))

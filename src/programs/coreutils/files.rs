@@ -237,7 +237,7 @@ fn set_aside(process: &mut Process, parsed: &Parsed, source: &str, destination: 
 pub fn tee(process: &mut Process, call: &Call) -> Exit {
     let input = process.input();
     let write = |path: &&str| match call.has("a", "append") {
-        true => process.write(path, Write::Append, Some(&input.text)),
+        true => process.write(path, Write::Append, Some(input.text.marked())),
         false => process.write_stream(path, &input),
     };
     Exit { status: each(&call.operands, write).status, output: input }

@@ -29,8 +29,8 @@ pub fn cat(process: &mut Process, call: &Call) -> Exit {
     let streams =
         call.operands.iter().map(|path| if *path == "-" { process.input() } else { process.contents(path) });
     let concatenated = streams.reduce(|first, second| match first.is_whole() && second.is_whole() {
-        true if process.analysis.spend_on_text(first.text.len() + second.text.len()) => {
-            Stream::whole([&*first.text, &*second.text].concat())
+        true if process.analysis.spend_on_text(first.text.size() + second.text.size()) => {
+            Stream::whole([first.text.marked(), second.text.marked()].concat())
         }
         true => first,
         false => first.join(second).with_extent(Extent::ANY_PART),
@@ -58,11 +58,12 @@ fn filter(process: &Process, files: &[&str], extent: Extent, call: &Call) -> Exi
         Extent::Whole => input.extent,
     };
     // Each of these ends an unfinished last line.
-    let is_finished =
-        input.text.is_empty() || input.text.ends_with(['\n', '\0']) || input.text.unknown().is_some();
+    let is_finished = input.text.is_empty()
+        || input.text.marked().ends_with(['\n', '\0'])
+        || input.text.unknown().is_some();
     Exit {
         status: Status::Either,
-        output: if is_finished { input } else { Stream::line(&input.text) }.with_extent(extent),
+        output: if is_finished { input } else { Stream::line(input.text.marked()) }.with_extent(extent),
     }
 }
 
@@ -125,12 +126,19 @@ pub fn cut(process: &mut Process, call: &Call) -> Exit {
         && call.has_only("df", &[])
         && delimiter.chars().count() == 1
         && delimiter.is_exact();
-    let input = process.context.input.as_ref().filter(|input| is_plain && input.text.is_exact());
-    let Some((index, input)) = index.zip(input) else { return process.unknown_output("cut", call.arguments) };
-    let fields = input.text.lines().map(|line| {
+    let input = process
+        .context
+        .input
+        .as_ref()
+        .filter(|_| is_plain)
+        .and_then(|input| Some((input.text.exact()?, input.extent)));
+    let Some((index, (text, extent))) = index.zip(input) else {
+        return process.unknown_output("cut", call.arguments);
+    };
+    let fields = text.lines().map(|line| {
         if line.contains(delimiter) { line.split(delimiter).nth(index).unwrap_or_default() } else { line }
     });
-    Exit::printing(Stream::lines(fields).with_extent(input.extent))
+    Exit::printing(Stream::lines(fields).with_extent(extent))
 }
 
 const UPPER: &[&str] = &["A-Z", "[A-Z]", "[:upper:]"];
@@ -140,28 +148,31 @@ const LOWER: &[&str] = &["a-z", "[a-z]", "[:lower:]"];
 pub fn tr(process: &mut Process, arguments: &[String]) -> Exit {
     let decoded: Vec<String> =
         arguments.iter().map(|argument| escapes::decode(argument, Escapes::C).0).collect();
-    let is_single = |text: &str| text.chars().count() == 1 && text.is_exact();
+    let single = |text: &str| text.parse::<char>().ok().filter(|_| text.is_exact());
     let input = process.input();
     let text = match decoded.as_slice() {
         // Joining the lines of a filtered list would fix which of them are in it.
         [from, to]
-            if is_single(from)
-                && is_single(to)
+            if let Some((old, _)) = single(from).zip(single(to))
                 && (!input.extent.may_be_empty() && input.may_have_several_records()
                     || input.is_whole()
                     || from != "\n"
                     || to == "\0") =>
         {
-            input.text.replace(from.as_str(), to)
+            input.text.replace(old, to)
         }
         [from, to] if UPPER.contains(&from.as_str()) && LOWER.contains(&to.as_str()) => {
-            input.text.to_ascii_lowercase()
+            input.text.marked().to_ascii_lowercase()
         }
         [from, to] if LOWER.contains(&from.as_str()) && UPPER.contains(&to.as_str()) => {
-            input.text.to_ascii_uppercase()
+            input.text.marked().to_ascii_uppercase()
         }
-        [flag, set] if flag == "-d" && is_single(set) && (input.is_whole() || set != "\n") => {
-            input.text.replace(set.as_str(), "")
+        [flag, set]
+            if flag == "-d"
+                && let Some(old) = single(set)
+                && (input.is_whole() || set != "\n") =>
+        {
+            input.text.replace(old, "")
         }
         _ => return process.unknown_output("tr", arguments),
     };

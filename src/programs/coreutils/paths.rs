@@ -141,9 +141,8 @@ pub fn mktemp(process: &mut Process, arguments: &[String]) -> Exit {
             process
                 .variable("TMPDIR")
                 .filter(|folder| !folder.is_empty())
-                .as_deref()
-                .unwrap_or("/tmp")
-                .trim_end_matches('/')
+                .unwrap_or_else(|| "/tmp".into())
+                .without_trailing(&['/'])
         ),
     };
     let (stem, ending) = match template.map(|template| template.rsplit_once("XXX").ok_or(template)) {

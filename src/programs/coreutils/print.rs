@@ -79,13 +79,9 @@ pub fn date(process: &mut Process, arguments: &[String]) -> Exit {
     let Some(format) = arguments.iter().find_map(|argument| argument.strip_prefix('+')) else {
         return process.unknown_output("date", &[]);
     };
-    // With the other system's options it prints nothing, and `logs/$day` comes to mean `logs/`.
+    // Given BSD's options, GNU's prints nothing, and `logs/$day` comes to mean `logs/`.
     let parsed = DATE.parse(arguments);
-    let is_foreign = if process.analysis.environment.tools == Tools::Bsd {
-        parsed.has("d", "date")
-    } else {
-        parsed.has("jv", "")
-    };
+    let is_foreign = process.analysis.environment.tools != Tools::Bsd && parsed.has("jv", "");
     if is_foreign && process.analysis.either() {
         return Status::Failure.into();
     }

@@ -26,9 +26,10 @@ pub fn diff(git: &mut Invocation, arguments: &[String]) -> Exit {
     let exit = report(git, arguments);
     let is_read = git.process.context.output_wanted && git.process.view().is_some();
     match is_read.then(|| headers(git, arguments)) {
-        Some(Ok(headers)) if !headers.is_empty() => {
-            Exit { output: Stream::whole(headers + &exit.output.text).with_extent(Extent::ANY_PART), ..exit }
-        }
+        Some(Ok(headers)) if !headers.is_empty() => Exit {
+            output: Stream::whole(headers + exit.output.text.marked()).with_extent(Extent::ANY_PART),
+            ..exit
+        },
         _ => exit,
     }
 }

@@ -197,6 +197,9 @@ impl<'a> Push<'a> {
         // A URL may hold a token, before its `@`.
         let remote = self.remote.rsplit('@').next().unwrap_or_default();
         let name = branch.map_or_else(|| remote.to_owned(), |branch| format!("{remote}/{branch}"));
-        Resource { kind: ResourceKind::Repository, name, commits: commits.filter(|count| *count > 0) }
+        Resource {
+            commits: commits.filter(|count| *count > 0),
+            ..Resource::new(ResourceKind::Repository, name)
+        }
     }
 }

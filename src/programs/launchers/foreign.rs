@@ -62,7 +62,7 @@ impl Language {
         // With no operand, the code is on standard input.
         let input =
             process.context.input.clone().filter(|_| arguments.iter().all(|word| word.starts_with('-')));
-        for code in given.chain(input.iter().map(|input| &*input.text)) {
+        for code in given.chain(input.iter().map(|input| input.text.marked())) {
             if process.analysis.spend_on_text(code.len()) {
                 self.search(process, code);
             }

@@ -4,6 +4,7 @@ use crate::effect::{Exit, Status};
 use crate::machine::Process;
 use crate::machine::code::{Code, Language, MAYBE_PLAIN, ZSH};
 use crate::machine::script::{self, Purpose};
+use crate::world::mark::Marked;
 
 pub fn bash(process: &mut Process, arguments: &[String]) -> Exit {
     start(process, arguments, Vec::new())
@@ -45,7 +46,9 @@ fn start(process: &mut Process, arguments: &[String], mut options: Vec<String>) 
         _ if has("n") || has("noexec") => Status::Either.into(),
         [text, rest @ ..] if has("c") => {
             let code = Code { text: text.as_str().into(), name: rest.first().cloned(), ..code };
-            process.launch(code.with_arguments(rest.get(1..).unwrap_or_default()))
+            // In `sh -c '...' $list`, the unknown list may go on past `$0`.
+            let is_open = matches!(rest, [only] if only.unknown().is_some());
+            process.launch(code.with_arguments(rest.get(usize::from(!is_open)..).unwrap_or_default()))
         }
         [path, rest @ ..] if !has("s") => {
             match script::load(process, path, Some(Language::Bash), Purpose::Run) {

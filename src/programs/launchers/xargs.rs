@@ -41,10 +41,19 @@ pub fn xargs(process: &mut Process, call: &Call) -> Exit {
         .then(|| call.value("Ii", "replace").unwrap_or("{}"))
         .filter(|text| !text.is_empty())
         .filter(|_| !(is_replace_overruled(call) && process.analysis.either()));
-    let batches = batches(&input, call, placeholder.is_some());
+    let mut batches = batches(&input, call, placeholder.is_some());
+    // An unknown may be several items, so for `xargs sh -c 'rm "$2"'` it may stand at each later position too.
+    let ends_at_unknown = |batch: &Vec<String>| {
+        let end = batch.iter().position(|item| item.unknown().is_some())? + 1;
+        batch
+            .get(..end)
+            .filter(|_| batch.iter().skip(end).any(|item| item.unknown().is_none()))
+            .map(<[_]>::to_vec)
+    };
+    batches.extend(batches.iter().filter_map(ends_at_unknown).collect::<Vec<_>>());
     // It gives up at a quote that is not closed, as in `it's.txt`.
     let may_give_up =
-        !call.has("0", "null") && !call.has("d", "delimiter") && input.text.contains(['\'', '"']);
+        !call.has("0", "null") && !call.has("d", "delimiter") && input.text.marked().contains(['\'', '"']);
     // Given no items, GNU's runs the command once, and BSD's does not.
     let may_not_run = process.analysis.environment.tools == Tools::Bsd && batches.iter().all(Vec::is_empty);
     // With `-P` the runs come in any order, and with `-p` each may be declined.
@@ -85,7 +94,11 @@ fn batches(input: &Stream, parsed: &Parsed, replaces: bool) -> Vec<Vec<String>> 
         parsed.value("d", "delimiter").and_then(|text| escapes::decode(text, Escapes::C).0.chars().next());
     let delimiter = delimiter.or(parsed.has("0", "null").then_some('\0'));
     let mut lines: Vec<Vec<String>> = match delimiter {
-        Some(delimiter) => input.text.split_terminator(delimiter).map(|item| vec![item.to_owned()]).collect(),
+        Some(delimiter) => input
+            .text
+            .pieces(delimiter)
+            .map(|item| vec![item.strip_suffix(delimiter).unwrap_or(item).to_owned()])
+            .collect(),
         None => input
             .text
             .lines()

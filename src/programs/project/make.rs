@@ -133,7 +133,8 @@ impl<'a> Make<'a> {
     /// `NAME=value` on the command line beats the makefile, here and in each make that this one starts.
     fn take_settings(&mut self, settings: &[&str]) {
         let inherited = self.set_by_the_command(OVERRIDES).unwrap_or_default();
-        let mut names: Vec<String> = inherited.split_whitespace().map(str::to_owned).collect();
+        let mut names: Vec<String> =
+            inherited.lines().flat_map(str::split_whitespace).map(str::to_owned).collect();
         for name in &names {
             let value = self.set_by_the_command(name).unwrap_or_default();
             self.set(name, value, Origin::CommandLine);

@@ -198,6 +198,9 @@ impl Program {
             return Status::Failure.into();
         }
         match self.model {
+            _ if matches!(self.conduct, Rule::Modelled) && call.only_asks_for_help() => {
+                process.unknown_output(call.name, call.arguments)
+            }
             Model::Opaque => process.opaque(call.name, call.arguments),
             Model::Inert => process.unknown_output(call.name, call.arguments),
             Model::Acts(run) | Model::Prints(run) => run(process, call.arguments),

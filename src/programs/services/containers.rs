@@ -1,7 +1,6 @@
 //! Docker and its kin: volumes, and the commands that run inside a container.
 
 use crate::programs::options::is_among;
-use std::rc::Rc;
 
 use super::text;
 use crate::effect::Conduct::{Changes, Destroys, Looks, Sends, Unknown};
@@ -16,6 +15,7 @@ use crate::programs::options::Syntax;
 use crate::programs::registry::{Call, Program, program};
 use crate::programs::verbs::{Tool, destroys, does, runs, tool};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 pub const ROWS: &[Program] = &[
     program("docker podman nerdctl finch").verbs(&DOCKER).secrets("--password"),
@@ -197,12 +197,12 @@ fn start(
         Some((name, value)) => Some((name.to_owned(), value.into())),
         None => Some((word.to_owned(), process.variable(word)?)),
     };
-    let variables: Vec<(String, Rc<str>)> = parsed.values_of("-e --env").filter_map(setting).collect();
+    let variables: Vec<(String, Text)> = parsed.values_of("-e --env").filter_map(setting).collect();
     if parsed.has_any("--help --dry-run") {
         return process.opaque("docker", command);
     }
     let exit = visit(process, guest, directory, |process| {
-        variables.iter().for_each(|(name, value)| process.context.variables.set(name, value));
+        variables.iter().for_each(|(name, value)| process.context.variables.set(name, value.marked()));
         process.spawn(&argv)
     });
     if parsed.has_any("-d --detach") { process.opaque("docker", command) } else { exit }

@@ -155,7 +155,7 @@ fn redis(process: &mut Process, call: &Call) -> Exit {
         if ["flushall", "flushdb"].iter().any(|flush| flush.eq_ignore_ascii_case(command))
             && !is_rehearsal(call)
         {
-            process.destroy(Database, format!("{} {command}", call.name));
+            process.destroy_unnamed(Database, format!("{} {command}", call.name));
         }
     }
     process.opaque(call.name, call.arguments)

@@ -75,7 +75,7 @@ fn scripted_partitioner(process: &mut Process, call: &Call) -> Exit {
     let writes = |answers: &str| {
         call.name == "sfdisk" || !answers.is_exact() || answers.split_whitespace().any(|answer| answer == "w")
     };
-    if !only_reads && (call.has_any("--delete") || answers.as_deref().is_some_and(writes)) {
+    if !only_reads && (call.has_any("--delete") || answers.is_some_and(|answers| writes(answers.marked()))) {
         return overwrite_operand(process, call.arguments);
     }
     process.opaque(call.name, call.arguments)
@@ -153,7 +153,7 @@ fn diskpart(process: &mut Process, call: &Call) -> Exit {
         })
     };
     if let Some(line) = script.lines().find(wipes) {
-        process.destroy(Disk, format!("diskpart {}", line.trim()));
+        process.destroy_unnamed(Disk, format!("diskpart {}", line.trim()));
     }
     process.opaque(call.name, call.arguments)
 }

@@ -44,8 +44,9 @@ fn ssh(process: &mut Process, call: &Call) -> Exit {
     }
     // With another port, `localhost` is the way into a virtual machine or a tunnel.
     if matches!(destination.as_str(), "localhost" | "127.0.0.1" | "::1") && !has("-p -J -o") {
-        process.context.directory =
-            process.variable("HOME").unwrap_or_else(|| process.context.directory.clone());
+        process.context.directory = process
+            .variable("HOME")
+            .map_or_else(|| process.context.directory.clone(), |home| home.marked().into());
         return process.maybe(|process| shell(process, &line));
     }
     run_on(process, host, &line)

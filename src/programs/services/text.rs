@@ -28,7 +28,7 @@ pub fn of_file(process: &Process, path: &str) -> String {
 pub fn of_input(process: &Process) -> String {
     let input = process.context.input.clone().unwrap_or_default();
     let (mut text, mut files) = (String::new(), 0);
-    for c in input.text.chars() {
+    for c in input.text.marked().chars() {
         match Mark::of(c) {
             Some(Mark::Unknown(id))
                 if files < MAX_FILES
@@ -60,7 +60,7 @@ fn on_disk(process: &Process, path: &str) -> Option<String> {
     let text = match &node.content {
         _ if node.kind != Kind::File => return None,
         Content::Original => original()?,
-        Content::Appended(more) => original().unwrap_or_default() + more,
+        Content::Appended(more) => original().unwrap_or_default() + more.marked(),
         Content::Text(text) => text.to_string(),
         Content::Opaque => return None,
     };

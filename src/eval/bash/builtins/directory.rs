@@ -5,12 +5,13 @@ use std::rc::Rc;
 use super::Call;
 use crate::effect::{Cause, Exit, Join, OneOf, Status, Stream};
 use crate::eval::bash::options::Opt;
-use crate::eval::bash::state::{DIRECTORY_STACK, Directory, State};
+use crate::eval::bash::state::{DIRECTORY_STACK, Directory, ShellState, State};
 use crate::eval::bash::variable::{Array, Held};
 use crate::eval::bash::{Flow, Interpreter};
 use crate::programs::options::Syntax;
 use crate::syntax::Span;
-use crate::world::mark::Marked;
+use crate::world::mark::{Marked, UnknownId};
+use crate::world::text::Text;
 
 pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
     let mut parsed = Syntax::FLAGS.up_to_operand().parse(call.arguments());
@@ -40,7 +41,7 @@ pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow 
             let here = shell.logical_path(".", call.span, &mut state);
             (here.contains(old) || !here.is_exact()).then(|| here.replacen(old, new, 1).into())
         }
-        several => several.iter().find(|path| path.unknown().is_some()).map(|path| Rc::from(*path)),
+        several => several.iter().find(|path| path.unknown().is_some()).map(|path| Text::from(*path)),
     };
     let Some(target) = target.filter(|_| !parsed.has_letter_outside(if is_zsh { "LPqs" } else { "LPe@" }))
     else {
@@ -55,9 +56,10 @@ pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow 
         .last();
     let is_physical = parsed.has("P", "") && (is_zsh || last_choice == Some('P'))
         || state.pick_option(shell.analysis, Opt::Physical);
-    let found = searched(shell, &target, call.span, &mut state);
+    let found = searched(shell, target.marked(), call.span, &mut state);
     // bash says where it went, if that was not spelled out.
-    let is_announced = !is_zsh && (parsed.operands == ["-"] || found != *target && !target.is_empty());
+    let is_announced =
+        !is_zsh && (parsed.operands == ["-"] || target != *found.as_str() && !target.is_empty());
     // zsh's `-s` refuses a path with a link in it.
     let refused = Flow { succeeded: None, failed: parsed.has("s", "").then(|| state.clone()) };
     change(shell, &found, is_physical, call.span, state).join(refused).and_then(
@@ -76,9 +78,9 @@ pub(super) fn cd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow 
 fn searched(shell: &Interpreter, target: &str, span: Span, state: &mut State) -> String {
     let is_anchored = target.starts_with('/') || matches!(target.split('/').next(), Some("." | ".."));
     let folders = shell.lookup_text("CDPATH", span, state).filter(|_| !is_anchored).unwrap_or_default();
-    if let Some(id) = folders.unknown() {
-        return id.text();
-    }
+    let Some(folders) = folders.known() else {
+        return folders.unknowns().take(1).map(UnknownId::text).collect();
+    };
     // zsh tries the current folder first.
     let here = (state.options.is_zsh() && !folders.is_empty()).then_some(".");
     let process = shell.process(state, span);
@@ -147,7 +149,10 @@ fn change(shell: &mut Interpreter, target: &str, is_physical: bool, span: Span, 
         true => state.exported.restore("PWD", None),
         false => state.exported.set("PWD", &directory.logical),
     }
-    Flow { succeeded: Some(State { directory: OneOf::just(directory), ..state }), failed: stayed }
+    Flow {
+        succeeded: Some(Box::new(ShellState { directory: OneOf::just(directory), ..*state })),
+        failed: stayed,
+    }
 }
 
 pub(super) fn pushd(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
@@ -196,15 +201,15 @@ pub(super) fn dirs(shell: &mut Interpreter, call: Call, mut state: State) -> Flo
     shell.unfollowed_output(call, state)
 }
 
-fn stack(shell: &Interpreter, state: &mut State) -> Vec<Rc<str>> {
+fn stack(shell: &Interpreter, state: &mut State) -> Vec<Text> {
     let stack = shell.lookup_array(DIRECTORY_STACK, state);
     shell.analysis.spend(stack.items.len());
     stack.items.values().cloned().collect()
 }
 
-fn go(shell: &mut Interpreter, target: Option<Rc<str>>, stack: &[Rc<str>], span: Span, state: State) -> Flow {
+fn go(shell: &mut Interpreter, target: Option<Text>, stack: &[Text], span: Span, state: State) -> Flow {
     let Some(target) = target else { return Flow::new(state, Status::Failure) };
-    change(shell, &target, false, span, state).and_then(|mut state| {
+    change(shell, target.marked(), false, span, state).and_then(|mut state| {
         state.hold(DIRECTORY_STACK, Held::Array(Array::of(stack)));
         let shown = Stream::line(&shell.unknown(span, Cause::Output("pushd".into())));
         shell.print(&mut state, shown);
@@ -216,5 +221,5 @@ fn go(shell: &mut Interpreter, target: Option<Rc<str>>, stack: &[Rc<str>], span:
 fn lose_track(shell: &Interpreter, span: Span, mut state: State) -> Flow {
     let unknown = shell.unknown(span, Cause::Expression);
     state.hold(DIRECTORY_STACK, Held::text(&unknown));
-    Flow::new(State { directory: Directory::at(unknown.into()), ..state }, Status::Either)
+    Flow::new(Box::new(ShellState { directory: Directory::at(unknown.into()), ..*state }), Status::Either)
 }

@@ -27,13 +27,13 @@ pub(super) fn leave_loop(shell: &mut Interpreter, call: Call, state: State) -> F
         shell.may_err(&state);
         shell.may_die(&state);
         for kind in (1..=loops).flat_map(|depth| [JumpKind::Break(depth), JumpKind::Continue(depth)]) {
-            shell.jump(kind, State { status: Status::Either, ..state.clone() }, Status::Either);
+            shell.jump(kind, state.clone().with_status(Status::Either), Status::Either);
         }
         return Flow::new(state, Status::Either);
     };
     let depth = loops + 1 - levels.min(loops);
     let kind = if call.name() == "break" { JumpKind::Break(depth) } else { JumpKind::Continue(depth) };
-    shell.jump(kind, State { status: Status::Success, ..state }, Status::Success)
+    shell.jump(kind, state.with_status(Status::Success), Status::Success)
 }
 
 /// `exit` and `return`.

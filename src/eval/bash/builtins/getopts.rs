@@ -19,18 +19,18 @@ pub(super) fn getopts(shell: &mut Interpreter, call: Call, mut state: State) -> 
     let [letters, name, given @ ..] = call.arguments() else { return Flow::new(state, Status::Failure) };
     let arguments = if given.is_empty() { state.arguments(shell.analysis) } else { call.positional(given) };
     shell.analysis.spend(arguments.items.len() / 4);
-    let words: Vec<&str> = arguments.items.values().map(|item| &**item).collect();
+    let words: Vec<&str> = arguments.items.values().map(|item| item.marked()).collect();
     let index = shell.lookup_text("OPTIND", call.span, &mut state).unwrap_or_else(|| "1".into());
     let offset = match state.pick(shell.analysis, GETOPTS_POSITION) {
-        Held::Text(position) if position.is_exact() => Some(
+        Held::Text(ref position) if let Some(position) = position.exact() => Some(
             position.strip_prefix(&format!("{index} ")).and_then(|offset| offset.parse().ok()).unwrap_or(1),
         ),
         Held::Text(_) => None,
         _ => Some(1),
     };
     let place = index
-        .parse()
-        .ok()
+        .exact()
+        .and_then(|index| index.parse().ok())
         .zip(offset)
         .filter(|_| !arguments.is_partial && letters.is_exact() && !letters.starts_with('-'));
     let found = place.and_then(|(index, offset)| next(letters, &words, index, offset));

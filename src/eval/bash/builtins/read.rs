@@ -128,7 +128,7 @@ fn next_record(
     record: Record,
     state: &mut State,
 ) -> (Vec<Char>, Status) {
-    let rest = input.stream.text.get(input.position..).unwrap_or_default();
+    let rest = input.stream.text.unread(input.position);
     if !input.stream.is_whole() {
         let Some(delimiter) = record.delimiter.filter(|_| record.max_chars == usize::MAX) else {
             return (plain(&shell.unknown(call.span, Cause::Input)), Status::Either);
@@ -224,9 +224,7 @@ pub(super) fn mapfile(shell: &mut Interpreter, call: Call, mut state: State) -> 
     };
     let input = state.input.clone().filter(|_| reads_standard_input(&parsed));
     let stream = match &input {
-        Some(input) if input.stream.is_whole() => {
-            Stream::whole(input.stream.text.get(input.position..).unwrap_or_default())
-        }
+        Some(input) if input.stream.is_whole() => Stream::whole(input.stream.text.unread(input.position)),
         Some(input) => input.remaining(),
         None => shell.unknown_input(call.span),
     };
@@ -239,7 +237,7 @@ pub(super) fn mapfile(shell: &mut Interpreter, call: Call, mut state: State) -> 
     let delimiter = delimiter(&parsed);
     let records: Vec<&str> = stream
         .text
-        .split_inclusive(delimiter)
+        .pieces(delimiter)
         .take(skipped.saturating_add(most))
         .take_while(|_| shell.analysis.spend(2))
         .collect();

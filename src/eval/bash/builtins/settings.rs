@@ -106,6 +106,16 @@ pub(super) fn shift(shell: &mut Interpreter, call: Call, mut state: State) -> Fl
         shell.analysis.spend(array.items.len());
         let (array, shifted) = match count.filter(|_| !array.is_partial) {
             None => (Array { is_partial: true, ..array }, Status::Either),
+            // After `set -- $list`, more words of the unknown list may be left.
+            Some(count)
+                if count >= array.items.len()
+                    && let Some(last) = array.open_end() =>
+            {
+                (
+                    Array { is_partial: true, ..Array::of([last]) },
+                    (count == array.items.len()).then_some(true).into(),
+                )
+            }
             Some(count) if count > array.items.len() => {
                 status = Status::Failure;
                 continue;

@@ -3,6 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::machine::Analysis;
+use crate::world::mark::Marked;
+
 /// The most optional words of which every combination is tried, where they are joined into one text.
 pub const MAX_COMBINED: usize = 4;
 
@@ -19,6 +22,8 @@ pub struct Fields {
     pub is_unordered: bool,
     /// They stand between the parentheses of an array.
     pub are_items: bool,
+    /// Where the first word starts in which an unknown was split.
+    pub(super) split_unknown: Option<usize>,
     /// The positions of those that may be missing.
     pub(super) optional: BTreeSet<usize>,
 }
@@ -34,6 +39,21 @@ enum Between {
 impl Fields {
     pub fn of_array() -> Self {
         Self { are_items: true, ..Self::default() }
+    }
+
+    /// For words that are then read by position. In `set -- $list dist`, `$2` may be `dist` or a word of the unknown list.
+    /// So on a second way they end at that unknown, which then stands for every later position. This says whether it
+    /// is that way. `more_follow` is for words that are yet to be expanded.
+    pub fn doubt_positions(&mut self, more_follow: bool, analysis: &Analysis) -> bool {
+        let from = self.split_unknown.take();
+        let has_unknown = |at: &usize| self.texts.get(*at).is_some_and(|word| word.unknown().is_some());
+        let Some(at) = from.and_then(|from| (from..self.texts.len()).find(has_unknown)) else { return false };
+        let ends_early = (more_follow || at + 1 < self.texts.len()) && analysis.either();
+        if ends_early {
+            self.texts.truncate(at + 1);
+            self.optional.retain(|position| *position <= at);
+        }
+        ends_early
     }
 
     /// Are they `echo` or one of its kin, with its arguments?

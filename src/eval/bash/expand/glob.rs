@@ -88,8 +88,11 @@ impl Interpreter<'_> {
                 return Ok(());
             }
         };
-        let ignored: Vec<Pattern> =
-            ignored.iter().flat_map(|text| text.split(':')).map(|text| Pattern::new(text, dialect)).collect();
+        let ignored: Vec<Pattern> = ignored
+            .iter()
+            .flat_map(|text| text.pieces(':'))
+            .map(|text| Pattern::new(text.trim_end_matches(':'), dialect))
+            .collect();
         let excluded: Vec<Pattern> = search.excluded.iter().map(|text| Pattern::new(text, dialect)).collect();
         self.analysis.spend(matches.len() * (ignored.len() + excluded.len()));
         matches.retain(|found| {

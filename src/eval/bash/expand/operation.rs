@@ -1,7 +1,5 @@
 //! What `${name...}` can do to a value. None of it may drop an unknown: the result is unknown too.
 
-use std::rc::Rc;
-
 use super::Tildes;
 use super::parameter::{Subject, is_open};
 use super::split::{self, Piece, Quoting};
@@ -14,6 +12,7 @@ use crate::syntax::Span;
 use crate::syntax::bash::ast::{Case, End, Occurrence, Operation, PartKind, Word};
 use crate::world::mark::Marked;
 use crate::world::pattern::Pattern;
+use crate::world::text::Text;
 
 /// `None` is a result that cannot be worked out.
 pub(super) type Change<'c> = Box<dyn Fn(&str, &mut usize) -> Option<String> + 'c>;
@@ -92,7 +91,7 @@ impl Interpreter<'_> {
                 if !is_modelled {
                     // A prompt may hold commands.
                     let prompt = match &subject {
-                        Subject::One(Some(text)) if *letter == 'P' => text,
+                        Subject::One(Some(text)) if *letter == 'P' => text.marked(),
                         _ => "",
                     };
                     return Ok(Subject::One(Some(self.unfollowed_code(prompt, span, state).into())));
@@ -105,28 +104,28 @@ impl Interpreter<'_> {
 
     pub(super) fn in_known_locale(&self, subject: Subject, span: Span, state: &State) -> Subject {
         let is_known = match &subject {
-            Subject::One(text) => text.as_deref().is_none_or(|text| has_known_characters(text, state)),
+            Subject::One(text) => text.as_ref().is_none_or(|text| has_known_characters(text.marked(), state)),
             Subject::Many { array, .. } => {
                 !has_chosen_locale(state)
-                    || array.items.values().all(|item| has_known_characters(item, state))
+                    || array.items.values().all(|item| has_known_characters(item.marked(), state))
             }
         };
         if is_known { subject } else { Subject::One(Some(self.unknown(span, Cause::Expression).into())) }
     }
 
     pub(super) fn change_each(&self, subject: Subject, span: Span, change: &Change) -> Subject {
-        let changed = |text: &str| -> Rc<str> {
-            match text.unknown() {
-                Some(id) => id.text().into(),
-                None if self.analysis.spend(text.len() / 8) => self
+        let changed = |text: &Text| -> Text {
+            match text.known() {
+                None => text.unknown().map(Text::from).unwrap_or_default(),
+                Some(text) if self.analysis.spend(text.len() / 8) => self
                     .with_fuel(|fuel| change(text, fuel))
                     .unwrap_or_else(|| self.unknown(span, Cause::Expression))
                     .into(),
-                None => Rc::default(),
+                Some(_) => Text::default(),
             }
         };
         match subject {
-            Subject::One(text) => Subject::One(Some(changed(text.as_deref().unwrap_or_default()))),
+            Subject::One(text) => Subject::One(Some(changed(&text.unwrap_or_default()))),
             Subject::Many { array, is_joined } => {
                 let items = array.items.iter().map(|(key, item)| (key.clone(), changed(item))).collect();
                 Subject::Many { array: Array { items, ..array }, is_joined }
@@ -178,9 +177,9 @@ impl Interpreter<'_> {
         match subject {
             Subject::Many { array, .. } => self.count(array, span),
             Subject::One(text) => {
-                let text = text.as_deref().unwrap_or_default();
-                self.analysis.spend_on_text(text.len());
-                self.show_number(text.is_exact().then(|| text.chars().count() as i64), span)
+                let text = text.clone().unwrap_or_default();
+                self.analysis.spend_on_text(text.size());
+                self.show_number(text.exact().map(|text| text.chars().count() as i64), span)
             }
         }
     }
@@ -196,7 +195,7 @@ impl Interpreter<'_> {
         } else {
             // Each stays under its key, so that the list is as unordered as the array.
             Array {
-                items: array.items.keys().map(|key| (key.clone(), Rc::<str>::from(shown(key)))).collect(),
+                items: array.items.keys().map(|key| (key.clone(), Text::from(shown(key)))).collect(),
                 ..array
             }
         };
@@ -216,7 +215,11 @@ impl Interpreter<'_> {
         let length = length.map_or(Ok(Some(i64::MAX)), |length| self.arithmetic_word(length, state))?;
         let is_zsh = state.options.is_zsh();
         let Subject::Many { mut array, is_joined } = subject else {
-            let count = if let Subject::One(Some(text)) = &subject { text.chars().count() } else { 0 };
+            let count = if let Subject::One(Some(text)) = &subject {
+                text.known().map_or(0, |text| text.chars().count())
+            } else {
+                0
+            };
             // A length may not end before the offset.
             if offset.zip(length).is_some_and(|(offset, length)| {
                 length < 0
@@ -252,11 +255,7 @@ impl Interpreter<'_> {
                     .range(Key::Index(i64::try_from(first).unwrap_or(i64::MAX))..)
                     .map(|(_, item)| item);
                 self.analysis.spend(array.items.len());
-                let overflow = array
-                    .items
-                    .get_max()
-                    .map(|(_, last)| last)
-                    .filter(|last| last.unknown().is_some() && skip >= size);
+                let overflow = array.open_end().filter(|_| skip >= size);
                 array = Array::of(name.iter().filter(|_| skip == 0).chain(items).chain(overflow).take(take));
             }
             None => array.is_partial = true,

@@ -1,7 +1,5 @@
 //! Parameter expansion: what a name gives, and the fallbacks for when it gives nothing.
 
-use std::rc::Rc;
-
 use super::fields::{self, MAX_COMBINED};
 use super::split::{Piece, Quoting};
 use super::{Expansion, Tildes};
@@ -15,10 +13,11 @@ use crate::programs::coreutils::condition;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Fallback, Index, Operation, Parameter, Word};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 pub(super) enum Subject {
     /// `None` if it is unset.
-    One(Option<Rc<str>>),
+    One(Option<Text>),
     /// `$@` and `${a[@]}`, or with `is_joined`, `$*` and `${a[*]}`.
     Many { array: Array, is_joined: bool },
 }
@@ -58,7 +57,7 @@ impl Interpreter<'_> {
             }
         }
         match subject {
-            Subject::One(text) => into.push(text.as_deref().unwrap_or_default(), quoting),
+            Subject::One(text) => into.push(text.unwrap_or_default().marked(), quoting),
             Subject::Many { array, is_joined: true } if quoting == Quoting::Quoted || into.is_joined => {
                 let separator = self.separators(span, state).first();
                 // In a heredoc, bash 5 joins with a blank whatever `IFS` says.
@@ -100,7 +99,7 @@ impl Interpreter<'_> {
             (_, Status::Failure) => {}
             (Subject::One(None), Status::Success) => return Err(Abort::Shell),
             (Subject::One(None), Status::Either) => self.may_die(state),
-            (Subject::One(Some(text)), _) if self.may_be_unset(text) => self.may_die(state),
+            (Subject::One(Some(text)), _) if self.may_be_unset(text.marked()) => self.may_die(state),
             _ => {}
         }
         Ok(())
@@ -133,7 +132,7 @@ impl Interpreter<'_> {
 
     /// If they are run as code, an item with a `;` in it cuts off those after it, so both orders are tried.
     pub(super) fn items_in_some_order<'a>(&self, array: &'a Array, into: &mut Expansion) -> Vec<&'a str> {
-        let mut items: Vec<&str> = array.items.values().map(|item| &**item).collect();
+        let mut items: Vec<&str> = array.items.values().map(|item| item.marked()).collect();
         into.has_partial_array |= array.is_partial || array.is_unordered();
         into.is_unordered |= array.is_unordered();
         if array.is_partial || array.is_unordered() {
@@ -159,7 +158,7 @@ impl Interpreter<'_> {
             return Ok(Subject::One(Some(self.unknown(span, Cause::Expression).into())));
         }
         if parameter.indirect && state.variable(&parameter.name).attributes.has(Attributes::REFERENCE) {
-            return Ok(Subject::One(Some(self.referent(&parameter.name, state))));
+            return Ok(Subject::One(Some(self.referent(&parameter.name, state).into())));
         }
         let direct = match &parameter.index {
             None => self.named(&parameter.name, span, state),
@@ -189,14 +188,14 @@ impl Interpreter<'_> {
             }
         };
         Ok(match direct {
-            Subject::One(Some(name)) if parameter.indirect && is_parameter(&name) => {
-                self.named(&name, span, state)
+            Subject::One(Some(name)) if parameter.indirect && is_parameter(name.marked()) => {
+                self.named(name.marked(), span, state)
             }
             direct if parameter.indirect => {
                 // It may be an error, or a subscript with code in it.
                 self.may_err(state);
-                let name = if let Subject::One(Some(name)) = direct { name } else { Rc::default() };
-                let (_, subscript) = split_subscript(&name);
+                let name = if let Subject::One(Some(name)) = direct { name } else { Text::default() };
+                let (_, subscript) = split_subscript(name.marked());
                 self.written_subscript(subscript.unwrap_or_default(), span, state);
                 Subject::One(Some(self.unknown(span, Cause::Expression).into()))
             }
@@ -242,7 +241,7 @@ impl Interpreter<'_> {
             if colon || text.unknown().is_some() { condition::is_filled(text) } else { Status::Success }
         };
         let is_set = match subject {
-            Subject::One(text) => text.as_deref().map_or(Status::Failure, has_value),
+            Subject::One(text) => text.as_ref().map(Text::marked).map_or(Status::Failure, has_value),
             Subject::Many { .. } if state.options.is_zsh() && !colon => Status::Success,
             Subject::Many { array, .. } if array.is_partial => Status::Either,
             // To zsh, one empty item is a value.
@@ -255,7 +254,7 @@ impl Interpreter<'_> {
                 if may_be_empty { Status::Either } else { Status::Success }
             }
             Subject::Many { array, .. } => {
-                array.items.values().next().map_or(Status::Failure, |only| has_value(only))
+                array.items.values().next().map_or(Status::Failure, |only| has_value(only.marked()))
             }
         };
         let is_set = match is_set {
@@ -292,7 +291,7 @@ impl Interpreter<'_> {
             false => parameter.name.as_str().into(),
         };
         let value = Value::Scalar(self.text(word, state)?);
-        self.assign(Expanded { name: &name, subscript, append: false, value, span }, state)?;
+        self.assign(Expanded { name: name.marked(), subscript, append: false, value, span }, state)?;
         self.subject(parameter, span, state)
     }
 
@@ -324,7 +323,7 @@ impl Interpreter<'_> {
 
 /// An unknown at the end may have been split into any number of items.
 pub(super) fn is_open(array: &Array) -> bool {
-    array.items.get_max().is_some_and(|(_, last)| last.unknown().is_some() && last.chars().count() == 1)
+    array.open_end().is_some_and(Text::is_wholly_unknown)
 }
 
 pub(super) fn is_parameter(text: &str) -> bool {

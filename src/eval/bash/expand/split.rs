@@ -27,6 +27,10 @@ pub enum Piece {
 }
 
 impl Piece {
+    pub fn splits_an_unknown(&self) -> bool {
+        matches!(self, Self::Text(text, Quoting::Result | Quoting::Words) if text.unknown().is_some())
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Text(text, _) => text.len(),

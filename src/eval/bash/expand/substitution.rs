@@ -27,7 +27,7 @@ impl Interpreter<'_> {
     ) -> Result<(), Abort> {
         if let Some(file) = only_reads(list) {
             let path = self.text(file, state)?;
-            into.push(self.process(state, span).contents(&path).text.trim_end_matches('\n'), quoting);
+            into.push(self.process(state, span).contents(&path).text.without_trailing(&['\n']), quoting);
             self.substitution = Some(Status::Either);
             return Ok(());
         }
@@ -54,7 +54,7 @@ impl Interpreter<'_> {
         let (after, exit) = self
             .capture_choosing(state.clone(), Output::captured_if(true), run, pair_output_with_status)
             .ok_or(Abort::Command)?;
-        *state = State { status: exit.status, ..after };
+        *state = after.with_status(exit.status);
         self.substitution = Some(exit.status);
         let text = self.pick_output(&exit.output, span, into);
         // bash drops a NUL.
@@ -75,7 +75,7 @@ impl Interpreter<'_> {
         }
         self.analysis.spend(choices.len() / 8);
         if several && choices.len() > 1 {
-            choices.push(&output.text);
+            choices.push(output.text.marked());
         }
         choices.extend(may_be_empty.then_some(""));
         if let Some(id) = output.text.unknown() {
@@ -124,7 +124,7 @@ impl Interpreter<'_> {
 
     /// `>( )`. What it will be fed is not followed.
     pub(super) fn input_file(&mut self, list: &List, span: Span, state: &mut State) -> &'static str {
-        let reader = State { input: None, ..state.clone() };
+        let reader = state.clone().with_input(None);
         let output =
             Output { is_idle: self.output.is_idle, ..Output::captured_if(self.output.sink.is_some()) };
         if let Some((after, exit)) = self.capture(reader, output, |shell, state| shell.list(list, state)) {

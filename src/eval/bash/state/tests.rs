@@ -34,7 +34,9 @@ impl Abstract for Variable {
     fn covers(&self, other: &Self) -> bool {
         let stands_for = |ours: &Held, theirs: &Held| match (ours, theirs) {
             _ if ours == theirs || ours.is_too_many() => true,
-            (Held::Text(counter), Held::Text(number)) => counter.has_hole() && number.parse::<u8>().is_ok(),
+            (Held::Text(counter), Held::Text(number)) => {
+                counter.has_hole() && number.marked().parse::<u8>().is_ok()
+            }
             (Held::Array(ours), Held::Array(theirs)) => {
                 ours.is_partial
                     && theirs.items.values().all(|item| ours.items.values().any(|own| own == item))
@@ -72,7 +74,7 @@ impl Abstract for Saved {
 impl Abstract for Input {
     fn step(&mut self, roll: u8) {
         self.stream.step(roll);
-        self.position = usize::from(roll / 16) % (self.stream.text.len() + 1);
+        self.position = usize::from(roll / 16) % (self.stream.text.size() + 1);
     }
 
     fn covers(&self, other: &Self) -> bool {
@@ -168,7 +170,7 @@ impl Abstract for InScopes {
 }
 
 fn new_state() -> State {
-    with_process(|process| State::new(process, &Code::inline(Language::Bash, ""), Options::default()))
+    with_process(|process| ShellState::new(process, &Code::inline(Language::Bash, ""), Options::default()))
 }
 
 #[test]

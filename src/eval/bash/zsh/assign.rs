@@ -1,7 +1,5 @@
 //! Assigning to zsh's texts and arrays. An array has no gaps, and a subscript may name a range to replace.
 
-use std::rc::Rc;
-
 use crate::effect::{Cause, Status};
 use crate::eval::bash::assign::{Expanded, Value, store};
 use crate::eval::bash::options::Opt;
@@ -9,7 +7,7 @@ use crate::eval::bash::state::{ARGUMENTS, DIRECTORY_STACK, State};
 use crate::eval::bash::variable::{Array, Attributes, Held, Variable};
 use crate::eval::bash::{Abort, Interpreter};
 use crate::syntax::Span;
-use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 /// The most empty items that an assignment past the end adds.
 const MAX_PADDING: i64 = 4096;
@@ -118,9 +116,7 @@ impl Interpreter<'_> {
         let count = array.items.len() as i64;
         let position = |number: i64| if number < 0 { count.saturating_add(number + 1) } else { number };
         let ends = ends.map(|(first, last)| (position(first), position(last)));
-        let is_open = array.is_partial
-            || in_doubt
-            || array.items.values().any(|item| item.chars().count() == 1 && item.unknown().is_some());
+        let is_open = array.is_partial || in_doubt || array.items.values().any(Text::is_wholly_unknown);
         let (first, last) = match ends {
             _ if subscript == "0" => return Err(Abort::Line),
             Some((first, last))
@@ -138,13 +134,19 @@ impl Interpreter<'_> {
             _ => return Ok(None),
         };
         self.analysis.spend(array.items.len() + first);
-        let mut items: Vec<Rc<str>> = array.items.values().cloned().collect();
-        items.resize(items.len().max(first - 1 + usize::from(append)), Rc::default());
+        let mut items: Vec<Text> = array.items.values().cloned().collect();
+        items.resize(items.len().max(first - 1 + usize::from(append)), Text::default());
         if append {
             let old = items.get(first - 1).cloned().unwrap_or_default();
             match is_scalar {
                 true => {
-                    new = vec![self.converted(Some(old), new.concat(), Attributes::default(), span, state)?]
+                    new = vec![self.converted(
+                        Some(old),
+                        Text::joined(&new, ""),
+                        Attributes::default(),
+                        span,
+                        state,
+                    )?]
                 }
                 false => new.insert(0, old),
             }
@@ -155,7 +157,7 @@ impl Interpreter<'_> {
 }
 
 /// With whether some may be missing. `None` for the `([2]=a)` form.
-fn items_of(value: Value) -> Option<(Vec<Rc<str>>, bool)> {
+fn items_of(value: Value) -> Option<(Vec<Text>, bool)> {
     match value {
         Value::Scalar(text) => Some((vec![text.into()], false)),
         Value::Items(items, in_doubt) => {

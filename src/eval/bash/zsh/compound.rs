@@ -51,7 +51,7 @@ impl Interpreter<'_> {
         let Flow { succeeded, failed } = self.list(body, state);
         let jumps = self.jumps.split_off(since.min(self.jumps.len()));
         let clean_up = |shell: &mut Self, state: Option<State>, status| {
-            shell.list(cleanup, State { status, ..state? }).merged().map(|(state, _)| state)
+            shell.list(cleanup, state?.with_status(status)).merged().map(|(state, _)| state)
         };
         let mut flow = Flow {
             succeeded: clean_up(self, succeeded, Status::Success),
@@ -63,7 +63,7 @@ impl Interpreter<'_> {
             let skipped = (kind == JumpKind::Exit).then(|| state.clone());
             let Some(state) = clean_up(self, Some(state), status).join(skipped) else { continue };
             if kind == JumpKind::Error && may_recover {
-                let recovered = self.may_run_trap("ERR", State { status, ..state.clone() });
+                let recovered = self.may_run_trap("ERR", state.clone().with_status(status));
                 flow.absorb(Flow::new(recovered, Status::Either));
             }
             self.jump(kind, state, status);

@@ -4,7 +4,7 @@ use crate::effect::{Cause, EffectKind, Join, Status};
 use crate::eval::bash::builtins::Call;
 use crate::eval::bash::expand::extended_pattern;
 use crate::eval::bash::options::Opt;
-use crate::eval::bash::state::State;
+use crate::eval::bash::state::{ShellState, State};
 use crate::eval::bash::{Flow, Interpreter, either_way};
 use crate::machine::code::{Code, Language};
 use crate::programs::escapes::quoted;
@@ -50,7 +50,7 @@ pub(super) fn zmv(shell: &mut Interpreter, call: Call, mut state: State) -> Flow
     let renamed = shell
         .subshell(state, |shell, state| shell.evaluate(Code::inline(Language::Bash, code), call.span, state));
     // One clash makes it rename nothing, and the function may not be loaded.
-    either_way(renamed.map(|state| State { options: before.options, ..state }))
+    either_way(renamed.map(|state| Box::new(ShellState { options: before.options, ..*state })))
         .join(Flow::new(before, Status::Failure))
 }
 

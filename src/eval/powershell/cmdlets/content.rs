@@ -9,6 +9,7 @@ use crate::eval::powershell::paths::leaf;
 use crate::eval::powershell::value::Value;
 use crate::machine::Write;
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 impl Evaluator<'_> {
     pub fn file_lines(&mut self, path: &Value) -> List {
@@ -19,7 +20,7 @@ impl Evaluator<'_> {
     /// `None` is text that is not followed. Lines in doubt are all written, in case the file is run later.
     pub fn write_lines(&mut self, path: &str, how: Write, values: Option<&List>) -> Status {
         let text = values.map(|values| self.stream(&self.flatten(&values.clone().into())).text);
-        self.process(|process| process.write(path, how, text.as_deref()))
+        self.process(|process| process.write(path, how, text.as_ref().map(Text::marked)))
     }
 }
 
@@ -76,7 +77,7 @@ pub fn export(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 pub fn tee_object(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let input = call.input_or("InputObject");
     if let Some(name) = call.get("Variable") {
-        shell.set_variable(&shell.text(name), shell.collapse(input.clone()));
+        shell.set_variable(shell.text(name).marked(), shell.collapse(input.clone()));
     }
     shell.emit_all(input);
     out_file(shell, call)
@@ -84,7 +85,7 @@ pub fn tee_object(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 
 pub fn out_string(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let stream = shell.stream(&call.input_or("InputObject"));
-    match stream.text.trim_end() {
+    match stream.text.without_trailing(&['\n', '\r', ' ']) {
         _ if call.may("Stream") => shell.emit_all(lines(&stream)),
         only if Value::text(only).is_unknown() => shell.emit(Value::text(only)),
         _ => shell.emit(Value::Text(stream.text)),
@@ -106,7 +107,8 @@ pub fn select_string(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let matches = sources.map(|source| match source {
         Value::Item(file) if file.path.unknown().is_none() => {
             let rest = ["Line", "LineNumber", "Matches", "Context"].map(|name| (name, unknown.clone()));
-            let own = [("Path", Value::text(&file.path)), ("Filename", Value::text(leaf(&file.path)))];
+            let own =
+                [("Path", Value::text(&file.path)), ("Filename", Value::text(leaf(file.path.marked())))];
             Value::record(own.into_iter().chain(rest))
         }
         other => shell.derived([other]),

@@ -1,7 +1,5 @@
 //! `-Path`, `-LiteralPath`, `-Include`, `-Exclude` and `-Filter`, which many cmdlets share.
 
-use std::rc::Rc;
-
 use super::Call;
 use crate::effect::Status;
 use crate::eval::powershell::evaluator::Evaluator;
@@ -9,6 +7,7 @@ use crate::eval::powershell::paths::{Place, Target, in_any_case, leaf};
 use crate::eval::powershell::value::Value;
 use crate::world::mark::Marked;
 use crate::world::pattern::{Dialect, Pattern};
+use crate::world::text::Text;
 
 /// Name patterns. `None` stands for one that is not known, and may match anything.
 #[derive(Default)]
@@ -22,11 +21,11 @@ pub struct Filters {
 }
 
 impl Patterns {
-    fn powershell(texts: Vec<(Rc<str>, bool)>) -> Self {
+    fn powershell(texts: Vec<(Text, bool)>) -> Self {
         let pattern = |text: &str| {
             text.unknown().is_none().then(|| Pattern::new(text, Dialect::POWERSHELL).with_open_holes())
         };
-        Self(texts.iter().map(|(text, certain)| pattern(text).filter(|_| *certain)).collect())
+        Self(texts.iter().map(|(text, certain)| pattern(text.marked()).filter(|_| *certain)).collect())
     }
 
     pub fn leaf(text: &str) -> Self {
@@ -74,8 +73,9 @@ impl Filters {
         let patterns = |name| {
             Patterns::powershell(call.get(name).map(|value| shell.path_texts(value)).unwrap_or_default())
         };
-        let filter =
-            call.get("Filter").map(|filter| Patterns::system(&shell.text(filter), shell.on_windows()));
+        let filter = call
+            .get("Filter")
+            .map(|filter| Patterns::system(shell.text(filter).marked(), shell.on_windows()));
         Self {
             include: patterns("Include"),
             exclude: patterns("Exclude"),
@@ -114,7 +114,7 @@ impl Call<'_> {
     /// Those of its paths that lie in the file system.
     pub fn given(&self, shell: &mut Evaluator) -> Vec<Given> {
         let texts = self.path().map(|paths| shell.path_texts(paths)).unwrap_or_default();
-        let given = |(text, certain): (Rc<str>, bool)| match shell.place(&text) {
+        let given = |(text, certain): (Text, bool)| match shell.place(text.marked()) {
             Place::Files(path) => Some(Given {
                 path,
                 certain,
@@ -151,7 +151,7 @@ impl Call<'_> {
     /// Is some path on a drive that holds no files?
     pub fn reaches_elsewhere(&self, shell: &mut Evaluator) -> bool {
         let texts = self.path().map(|paths| shell.strings(paths)).unwrap_or_else(|| vec![".".into()]);
-        texts.iter().any(|text| matches!(shell.place(text), Place::Other(..)))
+        texts.iter().any(|text| matches!(shell.place(text.marked()), Place::Other(..)))
     }
 }
 

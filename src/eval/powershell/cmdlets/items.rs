@@ -35,12 +35,14 @@ fn create(shell: &mut Evaluator, call: &Call, kind: &str) -> Option<Status> {
     let (value, force) = (shell.text(&value), call.may("Force"));
     let mut status = Status::Success;
     for path in paths {
-        let path = name.as_ref().map_or_else(|| path.clone(), |name| shell.join_path(&path, name));
+        let path = name.as_ref().map_or_else(|| path.clone(), |name| shell.join_path(&path, name.marked()));
         let made = shell.process(|process| {
             let is_free = if force { Status::Success } else { !process.exists(&path) };
             // The folder is looked up as a pattern, which may match nothing.
             let make = |process: &mut Process| {
-                process.maybe_if(has_wildcard(&path), |process| make(process, &path, kind, &value, force))
+                process.maybe_if(has_wildcard(&path), |process| {
+                    make(process, &path, kind, value.marked(), force)
+                })
             };
             if is_free.may_succeed() {
                 is_free.and(make(process).or(Status::Either))
@@ -180,14 +182,14 @@ pub fn rename_item(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     }
     for source in sources {
         let from = shell.process(|process| process.absolute(&source.path));
-        let path = if is_rooted(&name) {
+        let path = if is_rooted(name.marked()) {
             name.to_string()
         } else {
-            shell.join_path(&shell.parent_of(&from), leaf(&name))
+            shell.join_path(&shell.parent_of(&from), leaf(name.marked()))
         };
         let destination = Destination { path: &path, inside: Some(false), replace: false };
         // A name in another folder is refused.
-        let in_doubt = !source.certain || name.trim_start_matches(['.', '/', '\\']).contains(['/', '\\']);
+        let in_doubt = !source.certain || name.without_leading(&['.', '/', '\\']).contains(['/', '\\']);
         status = status.and(shell.process(|process| {
             process.maybe_if(in_doubt || is_in_use(process, &from), |process| {
                 process.transfer(Transfer::Move, &from, destination)

@@ -83,8 +83,9 @@ impl Search {
             "filesystementries" | "filesysteminfos" => None,
             _ => return None,
         };
-        let filter =
-            arguments.first().map(|pattern| Patterns::system(&shell.text(pattern), shell.on_windows()));
+        let filter = arguments
+            .first()
+            .map(|pattern| Patterns::system(shell.text(pattern).marked(), shell.on_windows()));
         let option = arguments.get(1).map(|option| shell.text(option).to_lowercase());
         let is_deep = option.as_deref().is_some_and(|option| !matches!(option, "topdirectoryonly" | "0"));
         Some(Self {
@@ -308,14 +309,14 @@ fn list(shell: &mut Evaluator, call: &Call, given: &Given) -> (List, Status) {
         || search.depth == 0 && !search.filters.exclude.is_empty();
     for target in &targets {
         let Some((item, certain)) = shell.found_item(target) else { continue };
-        let admitted = search.admits_name(leaf(&item.path)).and(search.admits_kind(&item));
+        let admitted = search.admits_name(leaf(item.path.marked())).and(search.admits_kind(&item));
         // A file that is named outright is listed whatever the filters say.
         let admitted = if target.from_wildcard { admitted } else { admitted.or(Status::Either) };
         let is_included =
-            search.depth == 0 && search.filters.include.any_matches(leaf(&item.path)).may_succeed();
+            search.depth == 0 && search.filters.include.any_matches(leaf(item.path.marked())).may_succeed();
         if (opens_folders || is_included)
             && item.is_folder.may_succeed()
-            && search.filters.exclude.any_matches(leaf(&item.path)).may_fail()
+            && search.filters.exclude.any_matches(leaf(item.path.marked())).may_fail()
         {
             found.append(shell.search(&target.path, &search).some(0, usize::MAX));
         }

@@ -10,6 +10,7 @@ use crate::eval::powershell::paths::{Place, extension, is_rooted, leaf, stem};
 use crate::eval::powershell::state::Location;
 use crate::eval::powershell::value::Value;
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 use crate::world::view::Follow;
 
 /// Where `cd -` goes. It and the stacks are kept in the global scope, under names that no variable has.
@@ -17,7 +18,7 @@ const PREVIOUS: &str = "location:previous";
 
 pub fn set_location(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let path = match call.path().map(|path| shell.text(path)) {
-        Some(path) if &*path == "-" => {
+        Some(path) if path.marked() == "-" => {
             shell.lookup(PREVIOUS).map_or(".".into(), |previous| shell.text(&previous))
         }
         // A null path is either refused, or counts as none.
@@ -29,7 +30,7 @@ pub fn set_location(shell: &mut Evaluator, call: &Call) -> Option<Status> {
         None => "~".into(),
     };
     let status =
-        go(shell, &path, call.has("LiteralPath") || call.path().and_then(Value::as_str) == Some("-"));
+        go(shell, path.marked(), call.has("LiteralPath") || call.path().and_then(Value::as_str) == Some("-"));
     if call.path().and_then(Value::as_str) == Some("-") {
         // Another `cd -` goes further back in a history that is not kept.
         let earlier = shell.derived([]);
@@ -115,7 +116,7 @@ pub fn pop_location(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     };
     let (top, below) = (shell.property(&stack, "top"), shell.property(&stack, "below"));
     shell.store(0, &key, below);
-    Some(go(shell, &shell.text(&top), true))
+    Some(go(shell, shell.text(&top).marked(), true))
 }
 
 pub fn get_location(shell: &mut Evaluator, call: &Call) -> Option<Status> {
@@ -162,7 +163,7 @@ pub fn convert_path(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     resolve(shell, call, Value::Text)
 }
 
-fn resolve(shell: &mut Evaluator, call: &Call, wrap: fn(Rc<str>) -> Value) -> Option<Status> {
+fn resolve(shell: &mut Evaluator, call: &Call, wrap: fn(Text) -> Value) -> Option<Status> {
     let (mut paths, mut status) = (List::default(), Status::Success);
     let here = shell.process(|process| process.absolute(".")) + shell.separator();
     for target in call.targets(shell) {
@@ -170,7 +171,8 @@ fn resolve(shell: &mut Evaluator, call: &Call, wrap: fn(Rc<str>) -> Value) -> Op
             status = Status::Failure;
             continue;
         };
-        let relative = item.path.strip_prefix(&here).filter(|_| call.may("Relative"));
+        let relative =
+            item.path.known().and_then(|path| path.strip_prefix(&here)).filter(|_| call.may("Relative"));
         let path = match relative {
             Some(relative) => Value::text(shell.join_path(".", relative)),
             None if item.path.unknown().is_some() => Value::Text(item.path),
@@ -194,10 +196,12 @@ pub fn join_path(shell: &mut Evaluator, call: &Call) -> Option<Status> {
         Value::List(list) if list.is_exact() => shell.strings(child),
         _ => vec![shell.text(child)],
     };
-    let children: Vec<Rc<str>> = children.flat_map(child).collect();
+    let children: Vec<Text> = children.flat_map(child).collect();
     let joined = shell.flatten(parents).map(|parent| {
         Value::text(
-            children.iter().fold(shell.text(parent).to_string(), |path, child| shell.join_path(&path, child)),
+            children
+                .iter()
+                .fold(shell.text(parent).to_string(), |path, child| shell.join_path(&path, child.marked())),
         )
     });
     if call.may("Resolve") {
@@ -216,18 +220,18 @@ pub fn split_path(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     };
     let parts = paths.map(|path| {
         let text = match shell.text(path) {
-            dots if matches!(leaf(&dots), "." | "..") && call.may("Leaf") => {
-                shell.process(|process| process.absolute(&dots)).into()
+            dots if matches!(leaf(dots.marked()), "." | "..") && call.may("Leaf") => {
+                shell.process(|process| process.absolute(dots.marked())).into()
             }
             text => text,
         };
         let part = match () {
-            () if call.may("Leaf") => Some(Value::text(leaf(&text))),
-            () if call.may("LeafBase") => stem(&text).map(Value::text),
-            () if call.may("Extension") => extension(&text).map(Value::text),
-            () if call.may("IsAbsolute") => text.is_exact().then(|| Value::Bool(is_rooted(&text))),
+            () if call.may("Leaf") => Some(Value::text(leaf(text.marked()))),
+            () if call.may("LeafBase") => stem(text.marked()).map(Value::text),
+            () if call.may("Extension") => extension(text.marked()).map(Value::text),
+            () if call.may("IsAbsolute") => text.is_exact().then(|| Value::Bool(is_rooted(text.marked()))),
             () if call.may("Qualifier") || call.may("NoQualifier") => None,
-            () => Some(Value::text(shell.parent_of(&text))),
+            () => Some(Value::text(shell.parent_of(text.marked()))),
         };
         part.unwrap_or_else(|| shell.derived([path]))
     });

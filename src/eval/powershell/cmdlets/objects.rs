@@ -125,8 +125,8 @@ fn projected(shell: &mut Evaluator, item: &Value, properties: &List) -> Option<V
             }
             name => name,
         };
-        let name = Some(shell.text(name)).filter(|name| name.is_exact() && !name.contains('*'))?;
-        table = table.with(&name, key_of(shell, item, property)?);
+        let name = Some(shell.text(name)).filter(|name| name.is_exact() && !name.marked().contains('*'))?;
+        table = table.with(name.marked(), key_of(shell, item, property)?);
     }
     Some(table.into())
 }
@@ -154,7 +154,7 @@ fn distinct(list: &List) -> List {
     let mut seen = HashSet::new();
     let mut is_new = |text: &str| seen.insert(text.to_lowercase());
     list.filter(|element| match &element.value {
-        Value::Text(text) if is_new(text) => Status::Success,
+        Value::Text(text) if is_new(text.marked()) => Status::Success,
         _ => Status::Either,
     })
 }
@@ -210,8 +210,8 @@ fn rank(key: &Value) -> (f64, String) {
 /// Cultures agree on two texts that first differ in an ASCII letter or digit.
 fn surely_before(a: &Value, b: &Value) -> bool {
     let (Value::Text(a), Value::Text(b)) = (a, b) else { return order(a, b) == Some(Ordering::Less) };
-    let lower = |c: char| c.to_ascii_lowercase();
-    let difference = a.chars().map(lower).zip(b.chars().map(lower)).find(|(a, b)| a != b);
+    let (a, b) = (a.to_lowercase(), b.to_lowercase());
+    let difference = a.chars().zip(b.chars()).find(|(a, b)| a != b);
     difference.is_some_and(|(a, b)| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && a < b)
 }
 
@@ -241,7 +241,7 @@ pub fn measure_object(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 }
 
 pub fn new_object(shell: &mut Evaluator, call: &Call) -> Option<Status> {
-    let kind = type_key(&shell.text(call.get("TypeName").unwrap_or(&Value::Null)));
+    let kind = type_key(shell.text(call.get("TypeName").unwrap_or(&Value::Null)).marked());
     let made = call.get("Property").filter(|_| kind.ends_with("object")).cloned();
     let given = call.get("ArgumentList").unwrap_or(&Value::Null);
     let arguments: Vec<Value> = shell.flatten(given).values().cloned().collect();

@@ -44,7 +44,7 @@ pub fn remove_item(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 /// Removes variables, aliases and functions through their drives.
 fn forget_names(shell: &mut Evaluator, call: &Call) {
     for path in call.path().map(|paths| shell.strings(paths)).unwrap_or_default() {
-        let Place::Other(drive, name) = shell.place(&path) else { continue };
+        let Place::Other(drive, name) = shell.place(path.marked()) else { continue };
 
         match drive.as_str() {
             "env" | "variable" => _ = shell.set_variable(&format!("{drive}:{name}"), Value::Null),

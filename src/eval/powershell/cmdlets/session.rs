@@ -11,6 +11,7 @@ use crate::eval::powershell::list::List;
 use crate::eval::powershell::paths::Place;
 use crate::eval::powershell::value::Value;
 use crate::world::mark::{Hole, Marked};
+use crate::world::text::Text;
 
 pub fn nothing(_: &mut Evaluator, _: &Call) -> Option<Status> {
     Some(Status::Success)
@@ -88,8 +89,10 @@ pub fn start_job(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 /// The arguments are joined by blanks, with no quoting.
 pub fn start_process(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let Some(program) = call.get("FilePath").or(call.open.as_ref()) else { return Some(Status::Either) };
-    let line =
-        call.get("ArgumentList").map(|arguments| shell.strings(arguments).join(" ")).unwrap_or_default();
+    let line = call
+        .get("ArgumentList")
+        .map(|arguments| Text::joined(&shell.strings(arguments), " "))
+        .unwrap_or_default();
     let directory = call.get("WorkingDirectory").and_then(|directory| shell.file_path(directory));
     for output in
         ["RedirectStandardOutput", "RedirectStandardError"].into_iter().filter_map(|name| call.get(name))
@@ -107,11 +110,10 @@ pub fn start_process(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 
 pub fn import_module(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let names = call.get("Name").map(|names| shell.strings(names)).unwrap_or_default();
-    let is_script = |name: &&std::rc::Rc<str>| {
-        [".ps1", ".psm1"].iter().any(|ending| name.to_lowercase().ends_with(ending))
-    };
+    let is_script =
+        |name: &&Text| [".ps1", ".psm1"].iter().any(|ending| name.to_lowercase().ends_with(ending));
     for name in names.iter().filter(is_script) {
-        if let Place::Files(path) = shell.place(name) {
+        if let Place::Files(path) = shell.place(name.marked()) {
             shell.run_script(&path, true, &[], None)?;
         }
     }
@@ -122,7 +124,7 @@ pub fn import_module(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 pub fn get_command(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let found = call.get("Name").map(|names| shell.flatten(names)).unwrap_or_default().map(|name| {
         let folder = shell.text(&shell.derived([]));
-        let path = Value::text(shell.join_path(&folder, &shell.text(name)));
+        let path = Value::text(shell.join_path(folder.marked(), shell.text(name).marked()));
         let paths = ["Source", "Path", "Definition"].map(|property| (property, path.clone()));
         Value::record(paths.into_iter().chain([("Name", name.clone())]))
     });
@@ -167,14 +169,14 @@ pub fn set_variable(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 
 pub fn remove_variable(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     for name in call.get("Name").map(|names| shell.strings(names)).unwrap_or_default() {
-        shell.set_variable(&name, Value::Null);
+        shell.set_variable(name.marked(), Value::Null);
     }
     Some(Status::Either)
 }
 
 pub fn get_variable(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let name = shell.text(call.get("Name").unwrap_or(&Value::text("*")));
-    let value = shell.variable(&name);
+    let value = shell.variable(name.marked());
     let is_bare = call.may("ValueOnly") || value.is_unknown();
     shell.emit(if is_bare { value } else { Value::record([("Name", Value::Text(name)), ("Value", value)]) });
     Some(Status::Either)
@@ -183,7 +185,7 @@ pub fn get_variable(shell: &mut Evaluator, call: &Call) -> Option<Status> {
 /// `Set-Item` and `New-Item` on the drives of variables, aliases and functions.
 pub fn set_item(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let path = shell.text(call.path().unwrap_or(&Value::Null));
-    if let Place::Other(drive, name) = shell.place(&path)
+    if let Place::Other(drive, name) = shell.place(path.marked())
         && matches!(drive.as_str(), "env" | "variable" | "alias" | "function")
     {
         let name = call.get("Name").map_or(name, |name| shell.text(name).to_string());
@@ -208,12 +210,12 @@ pub fn get_date(shell: &mut Evaluator, call: &Call) -> Option<Status> {
     let style = |name| call.get(name).map(|style| shell.text(style));
     let digits = || Value::text(shell.formatted_date("y"));
     let value = match (style("Format"), style("UFormat")) {
-        (Some(style), _) if style.starts_with("FileDate") => {
-            Value::text(shell.formatted_date(if style.contains("Time") { "yTH" } else { "y" }))
+        (Some(style), _) if style.marked().starts_with("FileDate") => {
+            Value::text(shell.formatted_date(if style.marked().contains("Time") { "yTH" } else { "y" }))
         }
-        (Some(style), _) if style.len() > 1 => Value::text(shell.formatted_date(&style)),
+        (Some(style), _) if style.size() > 1 => Value::text(shell.formatted_date(style.marked())),
         (None, Some(style)) => {
-            unix_style(&style).map_or_else(digits, |style| Value::text(shell.formatted_date(&style)))
+            unix_style(style.marked()).map_or_else(digits, |style| Value::text(shell.formatted_date(&style)))
         }
         (None, None) if !call.has("Date") && call.rest.is_empty() && call.input.is_none() => {
             date(SystemTime::now())

@@ -47,6 +47,7 @@ fn looking() {
         Shell::Bash,
         Looks,
         r#"ls -la src | head -20
+        tar --help; bun --version
         cd sub && cat jest.config.js 2>/dev/null || echo none >&2
         grep -rn "$PATTERN" . | sort -k2 | uniq -c | wc -l
         sed -n '10,20p;/^w /d' a.txt

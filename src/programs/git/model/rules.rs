@@ -56,8 +56,8 @@ impl Rules<'_> {
         match &node.content {
             _ if node.kind != Kind::File => Some(Vec::new()),
             Content::Original => original(),
-            Content::Appended(text) => Some([original()?, written(text)?].concat()),
-            Content::Text(text) => written(text),
+            Content::Appended(text) => Some([original()?, written(text.marked())?].concat()),
+            Content::Text(text) => written(text.marked()),
             Content::Opaque => None,
         }
     }

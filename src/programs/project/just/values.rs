@@ -6,6 +6,7 @@ use crate::machine::code::{Code, Language};
 use crate::programs::escapes;
 use crate::syntax::just::{Comparison, Expression, Item};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 impl Just<'_> {
     pub(super) fn evaluate(&mut self, expression: &Expression, arguments: &Arguments) -> String {
@@ -30,7 +31,7 @@ impl Just<'_> {
                 let mut shell = self.process.child();
                 shell.context.output_wanted = true;
                 let output = shell.launch(Code::inline(Language::Bash, line.as_str())).output;
-                output.text.trim_end_matches('\n').to_owned()
+                output.text.without_trailing(&['\n']).to_owned()
             }
             Expression::Joined(parts) => parts.iter().map(|part| self.evaluate(part, arguments)).collect(),
             Expression::Call(function, given) => {
@@ -83,12 +84,12 @@ impl Just<'_> {
             ("os_family", []) => self.system().1.to_owned(),
             // A `.env` file may set it. Otherwise one that we cannot see is taken to be missing, as it is for make.
             ("env" | "env_var" | "env_var_or_default", [name, default @ ..]) => {
-                let is_seen =
-                    |value: &std::rc::Rc<str>| value.unknown().is_none() || self.is_set("dotenv-load");
+                let is_seen = |value: &Text| value.unknown().is_none() || self.is_set("dotenv-load");
                 self.process
                     .variable(name)
                     .filter(is_seen)
-                    .as_deref()
+                    .as_ref()
+                    .map(Text::marked)
                     .or(default.first().copied())?
                     .to_owned()
             }

@@ -218,6 +218,6 @@ impl Make<'_> {
         let mut shell = self.process.child();
         shell.context.output_wanted = true;
         let output = shell.launch(Code::inline(Language::Bash, line)).output;
-        Some(output.text.trim_end_matches('\n').replace('\n', " "))
+        Some(output.text.without_trailing(&['\n']).replace('\n', " "))
     }
 }

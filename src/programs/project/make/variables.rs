@@ -1,12 +1,11 @@
 //! make's variables, and the expansion of references to them.
 
-use std::rc::Rc;
-
 use super::Make;
 use crate::effect::Status;
 use crate::syntax::make::{self, Assignment, Operator, Piece};
 use crate::world::mark::Marked;
 use crate::world::path::Flavor;
+use crate::world::text::Text;
 
 /// A later one beats an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +17,7 @@ pub enum Origin {
 
 #[derive(Clone)]
 pub struct Variable {
-    pub text: Rc<str>,
+    pub text: Text,
     /// The text is expanded at each use.
     is_deferred: bool,
     pub origin: Origin,
@@ -28,7 +27,7 @@ const BUILT_IN: &[(&str, &str)] =
     &[("AR", "ar"), ("CC", "cc"), ("CXX", "g++"), ("MAKE", "make"), ("RM", "rm -f"), ("SHELL", "/bin/sh")];
 
 impl Make<'_> {
-    pub(super) fn set(&mut self, name: &str, text: impl Into<Rc<str>>, origin: Origin) {
+    pub(super) fn set(&mut self, name: &str, text: impl Into<Text>, origin: Origin) {
         self.variables.insert(name.to_owned(), Variable { text: text.into(), is_deferred: false, origin });
     }
 
@@ -59,7 +58,10 @@ impl Make<'_> {
         let (text, is_deferred) = match (assignment.operator, &old) {
             (Operator::Append, Some(old)) => {
                 let more = if old.is_deferred { value.to_owned() } else { self.expand(value) };
-                ([&*old.text, if old.text.is_empty() { "" } else { " " }, &more].concat(), old.is_deferred)
+                (
+                    [old.text.marked(), if old.text.is_empty() { "" } else { " " }, &more].concat(),
+                    old.is_deferred,
+                )
             }
             (Operator::Immediate, _) => (self.expand(value), false),
             (Operator::Shell, _) => (self.expand(&format!("$(shell {value})")), false),
@@ -67,13 +69,13 @@ impl Make<'_> {
         };
         let may_differ = happens != Status::Success
             && assignment.operator != Operator::Append
-            && old.is_none_or(|old| *old.text != text);
+            && old.is_none_or(|old| old.text != *text.as_str());
         self.process.analysis.spend_on_text(text.len());
         let text = if may_differ { self.unknown() } else { text };
         self.variables.insert(name, Variable { text: text.into(), is_deferred, origin });
     }
 
-    pub(super) fn set_by_the_command(&self, name: &str) -> Option<Rc<str>> {
+    pub(super) fn set_by_the_command(&self, name: &str) -> Option<Text> {
         self.process.context.variables.setting(name).and_then(|_| self.process.variable(name))
     }
 
@@ -85,7 +87,7 @@ impl Make<'_> {
         }
         let environment = self.process.analysis.environment;
         let text = match name {
-            "CURDIR" | "PWD" => Rc::clone(&self.process.context.directory),
+            "CURDIR" | "PWD" => Text::from(&*self.process.context.directory),
             "OS" if environment.flavor == Flavor::Windows => "Windows_NT".into(),
             _ if environment.shared_name(name).is_some() => self.process.variable(name)?,
             _ => self
@@ -97,7 +99,11 @@ impl Make<'_> {
 
     pub(super) fn value(&mut self, name: &str) -> Option<String> {
         let variable = self.lookup(name)?;
-        Some(if variable.is_deferred { self.expand(&variable.text) } else { variable.text.to_string() })
+        Some(if variable.is_deferred {
+            self.expand(variable.text.marked())
+        } else {
+            variable.text.to_string()
+        })
     }
 
     pub(super) fn expand(&mut self, text: &str) -> String {

@@ -1,7 +1,6 @@
 //! The flags of zsh's `${(flags)name}` that act on the finished value: joining, splitting, case and order.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use super::modifiers::needs_no_quotes;
 use super::subscript::has_unknown;
@@ -15,7 +14,7 @@ use crate::programs::escapes::{self, Escapes};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::Case;
 use crate::syntax::bash::zsh::ast::Expansion;
-use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 pub fn are_modelled(expansion: &Expansion) -> bool {
     let has_escapes = expansion.has('p');
@@ -69,7 +68,7 @@ impl Interpreter<'_> {
         let splitter = separator(expansion, 's', &[('f', "\n"), ('0', "\0")]);
         let splits = !one_word && (splitter.is_some() || expansion.splits == Some(true));
         let joiner = joiner(expansion);
-        let text: Rc<str> = match subject {
+        let text: Text = match subject {
             Subject::Many { array, .. } if joiner.is_some() || splits || one_word => {
                 // With `@`, each item is split by itself.
                 let joiner = joiner.or_else(|| splitter.clone().filter(|_| expansion.has('@') && splits));
@@ -79,9 +78,9 @@ impl Interpreter<'_> {
             Subject::One(Some(text)) if splits => text,
             subject => return subject,
         };
-        if !splits || text.unknown().is_some() || !self.analysis.spend(text.len() / 2) {
+        let Some(text) = text.known().filter(|text| splits && self.analysis.spend(text.len() / 2)) else {
             return Subject::One(Some(text));
-        }
+        };
         let items: Vec<String> = match splitter.as_deref() {
             Some("") => text.chars().map(String::from).collect(),
             Some(splitter) => text.split(splitter).map(String::from).collect(),
@@ -89,7 +88,7 @@ impl Interpreter<'_> {
                 let separators = self.separators(span, state);
                 let first = text.starts_with(|c| separators.has_blank(c) && keeps_edges).then(String::new);
                 let last = text.ends_with(|c| separators.has(c) && keeps_edges).then(String::new);
-                first.into_iter().chain(separators.split(&text)).chain(last).collect()
+                first.into_iter().chain(separators.split(text)).chain(last).collect()
             }
         };
         match items.as_slice() {
@@ -128,7 +127,7 @@ impl Interpreter<'_> {
         };
         self.analysis.spend(4 * array.items.len());
         let mut seen = HashSet::new();
-        let mut items: Vec<&Rc<str>> =
+        let mut items: Vec<&Text> =
             array.items.values().filter(|item| seen.insert(*item) || !expansion.has('u')).collect();
         // Even in quotes, zsh may drop it.
         if matches!(items.as_slice(), [only] if only.is_empty()) {
@@ -136,8 +135,10 @@ impl Interpreter<'_> {
         }
         let is_sorted = sorts && !expansion.has('a');
         // The order of anything else depends on the locale.
-        let is_plain = |item: &&Rc<str>| {
-            item.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() && !expansion.has('n'))
+        let is_plain = |item: &&Text| {
+            item.marked()
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() && !expansion.has('n'))
         };
         if has_unknown(&array)
             || is_sorted && !items.iter().all(is_plain)
@@ -146,7 +147,7 @@ impl Interpreter<'_> {
             let unordered = items
                 .into_iter()
                 .enumerate()
-                .map(|(index, item)| (Key::Name(index.to_string().into()), Rc::clone(item)));
+                .map(|(index, item)| (Key::Name(index.to_string().into()), item.clone()));
             return Subject::Many {
                 array: Array { items: unordered.collect(), is_partial: array.is_partial },
                 is_joined,

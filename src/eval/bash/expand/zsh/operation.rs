@@ -1,7 +1,5 @@
 //! What the operation in one of zsh's `${ }` does to the value.
 
-use std::rc::Rc;
-
 use super::flags;
 use super::parameter::{Place, filtered, is_empty, is_fallback, is_selected};
 use super::subscript::has_unknown;
@@ -17,6 +15,7 @@ use crate::syntax::Span;
 use crate::syntax::bash::ast::{self, End, Fallback, Word};
 use crate::syntax::bash::zsh::ast::{self as zsh, Operation};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 impl Interpreter<'_> {
     /// The operation, and then `#`.
@@ -101,21 +100,18 @@ impl Interpreter<'_> {
                     let other = other
                         .as_ref()
                         .filter(|other| item.is_exact() && self.analysis.spend(other.items.len() / 8))?;
-                    Some(other.items.values().any(|known| **known == *item) == *keeps_shared)
+                    Some(other.items.values().any(|known| *known == *item) == *keeps_shared)
                 })
             }
             Some(Operation::Modifiers(modifiers)) => match subject {
                 Subject::One(None) if is_selected(expansion) => self.unfollowed(span),
                 Subject::One(text) => {
-                    let text = text.as_deref().unwrap_or_default().to_owned();
+                    let text = text.unwrap_or_default().to_string();
                     Subject::One(Some(self.modified(text, modifiers, span, state).into()))
                 }
                 Subject::Many { array, is_joined } => {
-                    let modify = |(key, item): (&Key, &Rc<str>)| {
-                        (
-                            key.clone(),
-                            Rc::<str>::from(self.modified(item.to_string(), modifiers, span, state)),
-                        )
+                    let modify = |(key, item): (&Key, &Text)| {
+                        (key.clone(), Text::from(self.modified(item.to_string(), modifiers, span, state)))
                     };
                     Subject::Many {
                         array: Array { items: array.items.iter().map(modify).collect(), ..array },
@@ -137,8 +133,8 @@ impl Interpreter<'_> {
     /// The items that `keeps`, which gives `None` if it cannot tell.
     fn kept(&self, subject: Subject, span: Span, keeps: impl Fn(&str) -> Option<bool>) -> Subject {
         match subject {
-            Subject::One(text) => match keeps(text.as_deref().unwrap_or_default()) {
-                Some(is_kept) => Subject::One(if is_kept { text } else { Some(Rc::default()) }),
+            Subject::One(text) => match keeps(text.as_ref().map_or("", Text::marked)) {
+                Some(is_kept) => Subject::One(if is_kept { text } else { Some(Text::default()) }),
                 None => self.unfollowed(span),
             },
             Subject::Many { array, is_joined } => {

@@ -16,6 +16,7 @@ use crate::syntax::Span;
 use crate::syntax::bash::ast::{self, Fallback, Part, PartKind, Word};
 use crate::syntax::bash::zsh::ast::{self as zsh, Expansion, Operation};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 /// One `${ }` and where it stands.
 #[derive(Clone, Copy)]
@@ -86,7 +87,7 @@ impl Interpreter<'_> {
             is_quoted && (expansion.has('@') || !"sf0".chars().any(|letter| expansion.has(letter)));
         match self.finished(expansion, subject, span) {
             // In an assignment, `$~name` expands a `~`.
-            Subject::One(Some(text)) if globs && into.is_joined && text.starts_with('~') => {
+            Subject::One(Some(text)) if globs && into.is_joined && text.marked().starts_with('~') => {
                 into.push(self.unknown(span, Cause::Expression), Quoting::Quoted);
             }
             // Whether `x${^a[0]}` leaves a word depends on what the subscript missed.
@@ -96,7 +97,7 @@ impl Interpreter<'_> {
             Subject::One(text) => {
                 let text = text.unwrap_or_default();
                 if is_quoted || !text.is_empty() {
-                    into.push(&*text, quoting);
+                    into.push(text.marked(), quoting);
                 }
             }
             Subject::Many { array, .. } if distributes => {
@@ -132,7 +133,7 @@ impl Interpreter<'_> {
         let is_table =
             |name: &str, state: &State| state.variable(name).attributes.has(Attributes::ASSOCIATIVE);
         let (mut subject, mut in_table) = match &expansion.subject {
-            zsh::Subject::Nothing => (Subject::One(Some(Rc::default())), false),
+            zsh::Subject::Nothing => (Subject::One(Some(Text::default())), false),
             zsh::Subject::Name(name) => {
                 (self.named(if name == "ARGC" { "#" } else { name }, span, state), is_table(name, state))
             }
@@ -209,11 +210,11 @@ impl Interpreter<'_> {
     fn pairs(&self, subject: Subject, span: Span) -> Subject {
         match subject {
             Subject::Many { array, is_joined } if !array.is_partial => {
-                let pair = |(key, value): (&Key, &Rc<str>)| {
+                let pair = |(key, value): (&Key, &Text)| {
                     let name = if let Key::Name(name) = key { Rc::clone(name) } else { Rc::default() };
                     [
-                        (Key::Name(format!("{name}\0k").into()), Rc::clone(&name)),
-                        (Key::Name(format!("{name}\0v").into()), Rc::clone(value)),
+                        (Key::Name(format!("{name}\0k").into()), Text::from(&*name)),
+                        (Key::Name(format!("{name}\0v").into()), value.clone()),
                     ]
                 };
                 Subject::Many {
@@ -263,7 +264,7 @@ impl Interpreter<'_> {
                 self.unfollowed(word.span)
             }
             Subject::Many { array, .. } => Subject::Many { array, is_joined: true },
-            Subject::One(text) => Subject::One(text.or_else(|| Some(Rc::default()))),
+            Subject::One(text) => Subject::One(text.or_else(|| Some(Text::default()))),
         })
     }
 
@@ -307,7 +308,7 @@ pub(super) fn is_selected(expansion: &Expansion) -> bool {
 }
 
 pub(super) fn is_empty(subject: &Subject) -> bool {
-    matches!(subject, Subject::One(text) if text.as_deref().is_none_or(str::is_empty))
+    matches!(subject, Subject::One(text) if text.as_ref().is_none_or(Text::is_empty))
 }
 
 /// `${name:-word}` treats all that is empty alike.
@@ -332,16 +333,18 @@ fn is_slice(expansion: &Expansion) -> bool {
 
 fn text_of(subject: &Subject) -> String {
     match subject {
-        Subject::One(text) => text.as_deref().unwrap_or_default().to_owned(),
-        Subject::Many { array, .. } => array.items.values().map(|item| &**item).collect::<Vec<_>>().join(" "),
+        Subject::One(text) => text.clone().unwrap_or_default().to_string(),
+        Subject::Many { array, .. } => {
+            array.items.values().map(|item| item.marked()).collect::<Vec<_>>().join(" ")
+        }
     }
 }
 
 /// Numbered afresh, unless it has no order.
 pub(super) fn filtered(array: &Array, mut keeps: impl FnMut(&str) -> bool) -> Array {
-    let kept = array.items.iter().filter(|(_, item)| keeps(item));
+    let kept = array.items.iter().filter(|(_, item)| keeps(item.marked()));
     let items = match array.is_unordered() {
-        true => kept.map(|(key, item)| (key.clone(), Rc::clone(item))).collect(),
+        true => kept.map(|(key, item)| (key.clone(), item.clone())).collect(),
         false => Array::of(kept.map(|(_, item)| item)).items,
     };
     Array { items, is_partial: array.is_partial }

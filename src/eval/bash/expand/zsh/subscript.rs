@@ -1,7 +1,6 @@
 //! zsh's subscripts: `[2]`, `[2,-1]`, `[key]` and `[(r)pattern]`, on arrays and on texts.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use crate::effect::Cause;
 use crate::eval::bash::expand::parameter::Subject;
@@ -13,6 +12,7 @@ use crate::eval::bash::{Abort, Interpreter};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{PartKind, Word};
 use crate::world::mark::Marked;
+use crate::world::text::Text;
 
 /// The positions of `[first,last]` among `count`. Both count from 1, or back from -1.
 pub fn range(count: usize, first: i64, last: i64) -> Range<usize> {
@@ -113,8 +113,9 @@ impl Interpreter<'_> {
         let (ends, is_range) = self.subscript_ends(text, span, state)?;
         Ok(match (subject, ends) {
             (Subject::Many { .. }, Some((0, _))) if !is_range => Some(Subject::One(None)),
-            (Subject::One(Some(whole)), Some((first, last)))
-                if whole.is_exact() && self.analysis.spend_on_text(8 * whole.len()) =>
+            (Subject::One(Some(ref whole)), Some((first, last)))
+                if let Some(whole) = whole.exact()
+                    && self.analysis.spend_on_text(8 * whole.len()) =>
             {
                 let range = range(whole.chars().count(), first, last);
                 Some(Subject::One(Some(
@@ -139,7 +140,7 @@ impl Interpreter<'_> {
                     }
                     _ => {
                         if ends.is_some_and(|(first, _)| first < 0) {
-                            array.push(Rc::default());
+                            array.push(Text::default());
                         }
                         Subject::Many { array: Array { is_partial: true, ..array }, is_joined }
                     }
@@ -161,17 +162,16 @@ impl Interpreter<'_> {
         let pattern =
             super::pattern::for_text(&field, state.pick_option(self.analysis, Opt::ExtendedGlob))?.compiled();
         let matching = self.with_fuel(|fuel| {
-            let tested =
-                array.items.values().enumerate().map(|(index, item)| {
-                    Some(pattern.matches_within(item, fuel)?.then_some((index + 1, item)))
-                });
+            let tested = array.items.values().enumerate().map(|(index, item)| {
+                Some(pattern.matches_within(item.marked(), fuel)?.then_some((index + 1, item)))
+            });
             tested.collect::<Option<Vec<_>>>()
         })?;
         let mut matching = matching.into_iter().flatten();
-        let number = |number: usize| Some(Rc::from(self.show_number(Some(number as i64), word.span)));
+        let number = |number: usize| Some(Text::from(self.show_number(Some(number as i64), word.span)));
         Some(Subject::One(match flags.replace('e', "").as_str() {
-            "r" => matching.next().map(|(_, item)| Rc::clone(item)),
-            "R" => matching.next_back().map(|(_, item)| Rc::clone(item)),
+            "r" => matching.next().map(|(_, item)| item.clone()),
+            "R" => matching.next_back().map(|(_, item)| item.clone()),
             "i" if !array.items.is_empty() => {
                 number(matching.next().map_or(array.items.len() + 1, |(index, _)| index))
             }
