@@ -103,7 +103,8 @@ impl World {
         sighting
     }
 
-    /// Asks the volume, by looking up the nearest folder that exists and has letters in the other case.
+    /// Asks the volume, by looking up a name in the other case. One inside the folder is tried first, since the folder's
+    /// own name may belong to the volume that this one is mounted on.
     pub fn ignores_case(&self, folder: &AbsPath) -> bool {
         let answer = |path: AbsPath| {
             let name = path.name()?;
@@ -113,7 +114,12 @@ impl World {
                 matches!(self.look(&path.parent()?.join(&other)), Sighting::Present(real, _) if real == path),
             )
         };
-        folder.ancestors().find_map(answer).unwrap_or(false)
+        let children = self.list(folder).into_iter().flatten().map_while(Result::ok);
+        children
+            .map(|child| folder.join(&child.name))
+            .chain(folder.ancestors())
+            .find_map(answer)
+            .unwrap_or(false)
     }
 
     pub fn meta(&self, path: &AbsPath) -> Option<Meta> {

@@ -46,8 +46,20 @@ impl World {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::world::disk::memory::MemoryDisk;
     use crate::world::disk::real::RealDisk;
     use crate::world::environment::Environment;
+    use crate::world::path::Flavor;
+
+    #[test]
+    fn a_volume_is_seen_to_ignore_case_at_its_root_too() {
+        let root = AbsPath::posix_root();
+        let mut disk = MemoryDisk::new(Flavor::Posix).ignoring_case();
+        disk.add_file(&root.join("notes.txt"), "x");
+        assert!(
+            World::new(Environment::new(Flavor::Posix, None, |_| None), Rc::new(disk)).ignores_case(&root)
+        );
+    }
 
     #[test]
     fn small_and_large_folders_are_listed_whole_each_time() {

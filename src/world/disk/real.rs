@@ -103,6 +103,9 @@ impl RealDisk {
         if self.case_sensitive.borrow().contains(&meta.device) {
             return false;
         }
+        if self.listings.borrow().contains_key(&parent) {
+            return true;
+        }
         let Some(other) = [name.to_uppercase(), name.to_lowercase()].into_iter().find(|other| other != name)
         else {
             return false;
