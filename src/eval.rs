@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub use self::tool::FileTool;
 use crate::effect::{Cause, Exit, Findings, Parser, Site, Source, Status, Unreadable};
 use crate::machine::code::{Code, Language, Launcher, ZSH};
-use crate::machine::{Analysis, Changes, Context, Process, Variables};
+use crate::machine::{Analysis, Changes, Context, Process};
 use crate::syntax::Shell;
 use crate::world::spelling::{self, PathStyle, Spelled};
 
@@ -35,16 +35,7 @@ fn evaluate_with(
 ) -> Findings {
     let source = Source::command(text);
     let site = Site::whole(&source);
-    let context = Context {
-        directory: start(&analysis, &site),
-        site: site.clone(),
-        style: PathStyle::Unix,
-        variables: Variables::default(),
-        input: None,
-        output_wanted: false,
-        elevated: false,
-        raw_arguments: None,
-    };
+    let context = Context::first(site.clone(), start(&analysis, &site));
     analysis.each_way(|| {
         let mut changes = Changes::default();
         let mut process = Process {

@@ -34,7 +34,7 @@ use self::value::{Atom, Heap, Value};
 use crate::effect::{Exit, Join, Site, Source};
 use crate::machine::code::{self, Code};
 use crate::machine::{Blindness, Process};
-use crate::syntax::inline::ast::{Function, Kind, Leap, LinkKind, Node};
+use crate::syntax::inline::ast::{Function, Jump, Kind, LinkKind, Node};
 use crate::syntax::inline::{self, Language};
 
 /// The working directory is kept as a variable, under a name that no code can spell.
@@ -124,7 +124,7 @@ impl<'a> Interpreter<'a> {
     fn run(mut self, tree: &'a Node, called: &Called) -> Blindness {
         self.declare_arguments();
         self.evaluate(tree);
-        self.flow.leap = None;
+        self.flow.jump = None;
         self.call_the_uncalled(called);
         self.judge_unwritten_outputs();
         Blindness { wanted_listing: self.listings.were_wanted, wrote_blindly: self.wrote_blindly }
@@ -132,7 +132,7 @@ impl<'a> Interpreter<'a> {
 
     fn evaluate(&mut self, node: &'a Node) -> Value {
         let analysis = self.process.analysis;
-        let value = self.flow.leap.is_none().then(|| analysis.deeper(|| self.value_of(node)));
+        let value = self.flow.jump.is_none().then(|| analysis.deeper(|| self.value_of(node)));
         value.flatten().unwrap_or_else(|| Atom::Unknown.into())
     }
 
@@ -182,10 +182,10 @@ impl<'a> Interpreter<'a> {
             Kind::Function(function) => self.closure(function).into(),
             Kind::Return(value) => {
                 let value = self.evaluate(value);
-                if self.flow.leap.is_none() {
+                if self.flow.jump.is_none() {
                     self.results.returned = self.results.returned.take().join(Some(value));
                 }
-                self.leap(Leap::Return)
+                self.jump(Jump::Return)
             }
             Kind::Yield(yielded) => {
                 let value = self.evaluate(yielded);
@@ -194,7 +194,7 @@ impl<'a> Interpreter<'a> {
                 self.results.yielded.get_or_insert_default().extend(items);
                 Atom::Unknown.into()
             }
-            Kind::Leap(leap) => self.leap(*leap),
+            Kind::Jump(jump) => self.jump(*jump),
             Kind::Sequence(steps) => self.sequence(steps),
             Kind::Block(body) => {
                 let outer = self.scope.frame;
@@ -226,8 +226,8 @@ impl<'a> Interpreter<'a> {
         self.process.context.site = Site::new(self.source, node.span);
     }
 
-    fn leap(&mut self, leap: Leap) -> Value {
-        self.flow.leap.get_or_insert(leap);
+    fn jump(&mut self, jump: Jump) -> Value {
+        self.flow.jump.get_or_insert(jump);
         Atom::Nothing.into()
     }
 

@@ -45,6 +45,22 @@ pub struct Context {
     pub raw_arguments: Option<Rc<str>>,
 }
 
+impl Context {
+    /// That of the agent's own shell, which nothing feeds or reads.
+    pub fn first(site: Site, directory: Rc<str>) -> Self {
+        Self {
+            site,
+            directory,
+            style: PathStyle::Unix,
+            variables: Variables::default(),
+            input: None,
+            output_wanted: false,
+            elevated: false,
+            raw_arguments: None,
+        }
+    }
+}
+
 pub struct Process<'a> {
     pub analysis: &'a Analysis<'a>,
     pub launcher: &'a dyn Launcher,

@@ -14,7 +14,6 @@ use crate::world::disk::Kind;
 use crate::world::environment::Environment;
 use crate::world::overlay::{Backup, Content, Node, Overlay, Possibility};
 use crate::world::path::{AbsPath, Flavor};
-use crate::world::spelling::PathStyle;
 use crate::world::text::Text;
 
 pub const NAMES: [&str; 3] = ["a", "b", "c"];
@@ -74,16 +73,7 @@ pub fn with_process<R>(work: impl FnOnce(&Process) -> R) -> R {
         }
     }
     let environment = Environment::new(Flavor::Posix, Some("/p".into()), |_| None);
-    let context = Context {
-        site: Site::whole(&Source::command("".into())),
-        directory: "/p".into(),
-        style: PathStyle::Unix,
-        variables: Variables::default(),
-        input: None,
-        output_wanted: false,
-        elevated: false,
-        raw_arguments: None,
-    };
+    let context = Context::first(Site::whole(&Source::command("".into())), "/p".into());
     let analysis = Analysis::glance(&environment, has_delete_word);
     work(&Process { analysis: &analysis, launcher: &NoShell, changes: &mut Changes::default(), context })
 }

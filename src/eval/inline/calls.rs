@@ -9,7 +9,7 @@ use super::value::{Atom, Knowledge, Value};
 use super::{Interpreter, takes_the_rest};
 use crate::effect::{Join, Site};
 use crate::syntax::inline::Language;
-use crate::syntax::inline::ast::{Function, Kind, Leap, Link, LinkKind, Node};
+use crate::syntax::inline::ast::{Function, Jump, Kind, Link, LinkKind, Node};
 
 /// A function that has had no consequence in this many calls is not followed again.
 const MAX_IDLE_CALLS: usize = 8;
@@ -93,7 +93,7 @@ impl Arguments<'_> {
 impl<'a> Interpreter<'a> {
     pub(super) fn chain(&mut self, first: &'a Node, mut links: &'a [Link]) -> Value {
         let mut value = self.evaluate(first);
-        while let Some(link) = links.split_off_first().filter(|_| self.flow.leap.is_none()) {
+        while let Some(link) = links.split_off_first().filter(|_| self.flow.jump.is_none()) {
             self.process.analysis.spend(1);
             value = match (&link.kind, links.first()) {
                 (LinkKind::Member(name), Some(call @ Link { kind: LinkKind::Call(arguments), .. })) => {
@@ -144,7 +144,7 @@ impl<'a> Interpreter<'a> {
         value: &Value,
         mut step: impl FnMut(&mut Self, &Atom) -> Value,
     ) -> Value {
-        if self.flow.leap.is_some() {
+        if self.flow.jump.is_some() {
             return Atom::Unknown.into();
         }
         if let Some(only) = value.only() {
@@ -291,9 +291,9 @@ impl<'a> Interpreter<'a> {
         self.bind_parameters(parameters, arguments);
         let mark = self.flow.mark();
         self.evaluate(&function.body);
-        let reaches_its_end = self.flow.leap.is_none();
+        let reaches_its_end = self.flow.jump.is_none();
         // Whatever is thrown may be caught by the caller.
-        self.flow.land(mark, &[Leap::Return, Leap::Throw, Leap::Break, Leap::Continue]);
+        self.flow.land(mark, &[Jump::Return, Jump::Throw, Jump::Break, Jump::Continue]);
         match std::mem::take(&mut self.results) {
             Results { yielded: Some(items), .. } => self.list_with(items, Knowledge::Candidates),
             Results { returned, .. } => {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Interpreter;
 use super::calls::Arguments;
 use super::value::{Atom, Fields, Object, Value, exact, number};
-use crate::syntax::inline::ast::Leap;
+use crate::syntax::inline::ast::Jump;
 use crate::world::text::Text;
 
 #[derive(Clone, Default)]
@@ -112,7 +112,7 @@ impl<'a> Interpreter<'a> {
                     arguments.keywords.iter().map(|(name, value)| (Some(Rc::from(*name)), value.clone()));
                 self.parser(parser)?.defaults.extend(defaults);
             }
-            "error" | "exit" => self.flow.leap = Some(Leap::Exit),
+            "error" | "exit" => self.flow.jump = Some(Jump::Exit),
             "parse_args" => return Some(self.parse_args(parser, arguments)),
             "parse_known_args" => {
                 let parsed = self.parse_args(parser, arguments);
@@ -180,7 +180,7 @@ impl<'a> Interpreter<'a> {
     fn parse_args(&mut self, parser: &Atom, arguments: &Arguments) -> Value {
         let words = self.words_to_parse(arguments.positional.first().or(arguments.keyword("args")));
         if words.iter().flatten().any(|word| word.marked() == "--help") {
-            self.flow.leap = Some(Leap::Exit);
+            self.flow.jump = Some(Jump::Exit);
         }
         let mut fields = Fields::new();
         match words.and_then(|words| self.parse(parser, words, &mut fields)) {

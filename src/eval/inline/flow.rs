@@ -7,17 +7,17 @@ use super::scope::Variable;
 use super::value::{Atom, Knowledge, Value};
 use crate::effect::{Join, Status};
 use crate::syntax::inline::Language;
-use crate::syntax::inline::ast::{Arm, Comparison, Kind, Leap, Logic, Node};
+use crate::syntax::inline::ast::{Arm, Comparison, Jump, Kind, Logic, Node};
 
 #[derive(Default)]
 pub struct Flow {
     /// Every way has left the normal order, so nothing is evaluated until this lands.
-    pub leap: Option<Leap>,
-    /// Leaps that only some ways took, and that have not landed yet.
-    possible_leaps: Vec<Leap>,
+    pub jump: Option<Jump>,
+    /// Jumps that only some ways took, and that have not landed yet.
+    possible_jumps: Vec<Jump>,
     /// How many branches whose conditions are not known enclose the running code.
     pub guesses: usize,
-    /// As `guesses`, plus each possible leap that the running code comes after.
+    /// As `guesses`, plus each possible jump that the running code comes after.
     pub doubts: usize,
     /// Counts the conditions that were decided.
     pub decisions: usize,
@@ -27,22 +27,22 @@ pub struct Flow {
 
 impl Flow {
     pub fn mark(&self) -> usize {
-        self.possible_leaps.len()
+        self.possible_jumps.len()
     }
 
-    /// Ends the leaps of these kinds that were made since `mark`. `true` if there was one.
-    pub fn land(&mut self, mark: usize, kinds: &[Leap]) -> bool {
+    /// Ends the jumps of these kinds that were made since `mark`. `true` if there was one.
+    pub fn land(&mut self, mark: usize, kinds: &[Jump]) -> bool {
         let since = mark.min(self.mark());
-        let some_land = self.possible_leaps.extract_if(since.., |leap| kinds.contains(leap)).count() > 0;
-        if some_land && self.leap.is_some_and(|leap| !kinds.contains(&leap)) {
-            self.make_leap_possible();
+        let some_land = self.possible_jumps.extract_if(since.., |jump| kinds.contains(jump)).count() > 0;
+        if some_land && self.jump.is_some_and(|jump| !kinds.contains(&jump)) {
+            self.make_jump_possible();
         }
-        self.leap.take_if(|leap| kinds.contains(leap)).is_some() || some_land
+        self.jump.take_if(|jump| kinds.contains(jump)).is_some() || some_land
     }
 
     /// Code after a `throw` or an exit that was not taken is no less certain than code after any call.
-    fn make_leap_possible(&mut self) {
-        self.possible_leaps.extend(self.leap.take().filter(|leap| !matches!(leap, Leap::Throw | Leap::Exit)));
+    fn make_jump_possible(&mut self) {
+        self.possible_jumps.extend(self.jump.take().filter(|jump| !matches!(jump, Jump::Throw | Jump::Exit)));
     }
 }
 
@@ -56,11 +56,11 @@ pub struct Turns {
 impl<'a> Interpreter<'a> {
     /// Runs code that may be skipped, or left halfway. Also gives the older variables that it changed.
     pub(super) fn maybe<R>(&mut self, step: impl FnOnce(&mut Self) -> R) -> (R, Vec<Variable<'a>>) {
-        let is_left = self.flow.leap.is_some();
+        let is_left = self.flow.jump.is_some();
         let region = self.scope.enter_region();
         let output = step(self);
         if !is_left {
-            self.flow.make_leap_possible();
+            self.flow.make_jump_possible();
         }
         let changed = self.scope.leave_region(region);
         self.process.analysis.spend(std::mem::take(&mut self.scope.comparisons) / 16);
@@ -84,19 +84,19 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn sequence(&mut self, mut steps: &'a [Node]) -> Value {
         let (mark, mut value) = (self.flow.mark(), Atom::Nothing.into());
-        while self.flow.leap.is_none()
+        while self.flow.jump.is_none()
             && let Some(step) = steps.split_off_first()
         {
             value = self.evaluate(step);
-            if self.flow.mark() > mark && self.flow.leap.is_none() && !steps.is_empty() {
-                return self.after_possible_leap(steps);
+            if self.flow.mark() > mark && self.flow.jump.is_none() && !steps.is_empty() {
+                return self.after_possible_jump(steps);
             }
         }
         value
     }
 
-    /// A leap that ends these steps stays certain, since the ways that skip them have leapt already.
-    fn after_possible_leap(&mut self, steps: &'a [Node]) -> Value {
+    /// A jump that ends these steps stays certain, since the ways that skip them have jumped already.
+    fn after_possible_jump(&mut self, steps: &'a [Node]) -> Value {
         let region = self.scope.enter_region();
         let value = self.doubting(|this| {
             steps.iter().fold(Atom::Nothing.into(), |_, step| {
@@ -124,7 +124,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn branches(&mut self, arms: &'a [Arm]) -> Value {
-        let (mut value, mut leap, mut all_leap) = (None, None, true);
+        let (mut value, mut jump, mut all_jump) = (None, None, true);
         let mut is_in_doubt = false;
         for arm in arms {
             let holds = match &arm.test {
@@ -137,11 +137,11 @@ impl<'a> Interpreter<'a> {
             }
             if holds.may_succeed() {
                 is_in_doubt = true;
-                let (own, own_leap) = self.guess(|this| (this.evaluate(&arm.body), this.flow.leap));
-                (value, leap, all_leap) = (value.join(Some(own)), own_leap, all_leap && own_leap.is_some());
+                let (own, own_jump) = self.guess(|this| (this.evaluate(&arm.body), this.flow.jump));
+                (value, jump, all_jump) = (value.join(Some(own)), own_jump, all_jump && own_jump.is_some());
             }
             if holds == Status::Success {
-                self.flow.leap = self.flow.leap.or(leap.filter(|_| all_leap));
+                self.flow.jump = self.flow.jump.or(jump.filter(|_| all_jump));
                 break;
             }
         }
@@ -161,8 +161,8 @@ impl<'a> Interpreter<'a> {
             let mark = self.flow.mark();
             let run = |this: &mut Self| {
                 this.evaluate(&arm.body);
-                let ends = this.flow.leap.is_some();
-                (ends, this.flow.land(mark, &[Leap::Break]))
+                let ends = this.flow.jump.is_some();
+                (ends, this.flow.land(mark, &[Jump::Break]))
             };
             runs_on = match runs_on.or(holds.unwrap_or(none_matches)) {
                 Status::Failure => Status::Failure,
@@ -246,7 +246,7 @@ impl<'a> Interpreter<'a> {
             Some(walk) => self.walk(&walk, &turns, turn),
             None => self.each_item(source, &turns, turn),
         }
-        self.flow.land(turns.mark, &[Leap::Break]);
+        self.flow.land(turns.mark, &[Jump::Break]);
         knowledge
     }
 
@@ -255,7 +255,7 @@ impl<'a> Interpreter<'a> {
         let mut last_open = None;
         for item in &items {
             let is_open = item.possibilities().iter().any(Atom::is_open);
-            if self.flow.leap.is_some() || self.process.analysis.is_halted() {
+            if self.flow.jump.is_some() || self.process.analysis.is_halted() {
                 return;
             } else if !is_open {
                 self.turn(turns, |this| turn(this, item.clone()));
@@ -274,7 +274,7 @@ impl<'a> Interpreter<'a> {
         let mark = self.flow.mark();
         let step = |this: &mut Self| {
             body(this);
-            this.flow.land(mark, &[Leap::Continue]);
+            this.flow.land(mark, &[Jump::Continue]);
         };
         match (mark > turns.mark, turns.are_certain) {
             (true, _) => self.doubting(|this| this.maybe(step).1),

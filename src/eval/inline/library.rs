@@ -9,7 +9,7 @@ use super::writes::Bytes;
 use super::{Interpreter, tables};
 use crate::effect::Join;
 use crate::syntax::inline::Language;
-use crate::syntax::inline::ast::Leap;
+use crate::syntax::inline::ast::Jump;
 use crate::world::mark::{Hole, Marked};
 use crate::world::view::Follow;
 
@@ -199,7 +199,7 @@ impl<'a> Interpreter<'a> {
             Behaviour::Size => self.size(&first),
             // In Node, code that we evaluate later may run before a function that has waited for something exits.
             Behaviour::Exit => {
-                self.leap(if self.language == Language::Python { Leap::Exit } else { Leap::Throw })
+                self.jump(if self.language == Language::Python { Jump::Exit } else { Jump::Throw })
             }
             Behaviour::ArgumentParser => self.new_parser(arguments).into(),
             Behaviour::ParseArguments => {

@@ -300,7 +300,7 @@ impl<'a> Interpreter<'a> {
                 let below =
                     path.strip_prefix(folder.marked()).and_then(|rest| rest.strip_prefix(self.separators()));
                 return below
-                    .or((folder.marked() == ".").then_some(&path))
+                    .or((folder.marked() == ".").then_some(path))
                     .map_or(Atom::Unknown, |path| self.path_object(path))
                     .into();
             }

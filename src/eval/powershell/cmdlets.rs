@@ -166,13 +166,10 @@ impl Evaluator<'_> {
     /// Stores output in a variable, and passes it on. `+name` appends.
     fn keep_output(&mut self, name: &Value, printed: List) {
         let name = self.text(name);
-        let mut kept = name
-            .marked()
-            .starts_with('+')
-            .then(|| List::enumerating(self.variable(name.without_leading(&['+']))))
-            .unwrap_or_default();
+        let (appends, name) = (name.marked().starts_with('+'), name.without_leading(&['+']));
+        let mut kept = if appends { List::enumerating(self.variable(name)) } else { List::default() };
         kept.append(printed.clone());
-        self.set_variable(name.without_leading(&['+']), kept.into());
+        self.set_variable(name, kept.into());
         self.emit_all(printed);
     }
 

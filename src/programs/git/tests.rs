@@ -9,12 +9,11 @@ use std::rc::Rc;
 
 use crate::effect::{EffectKind, Exit, GitRecord, Site, Source};
 use crate::machine::code::{Code, Launcher};
-use crate::machine::{Analysis, Changes, Context, Process, Variables};
+use crate::machine::{Analysis, Changes, Context, Process};
 use crate::programs::has_delete_word;
 use crate::test_support::repository::Scratch;
 use crate::world::World;
 use crate::world::disk::real::RealDisk;
-use crate::world::spelling::PathStyle;
 
 struct NoShell;
 
@@ -29,14 +28,8 @@ fn evaluate(scratch: &Scratch, commands: &[&str]) -> (Vec<EffectKind>, String) {
     let world = World::new(scratch.environment(), Rc::new(RealDisk::default()));
     let analysis = Analysis::new(&world, has_delete_word);
     let context = Context {
-        site: Site::whole(&Source::command("git".into())),
-        directory: scratch.project.as_str().into(),
-        style: PathStyle::Unix,
-        variables: Variables::default(),
-        input: None,
         output_wanted: true,
-        elevated: false,
-        raw_arguments: None,
+        ..Context::first(Site::whole(&Source::command("git".into())), scratch.project.as_str().into())
     };
     let mut process =
         Process { analysis: &analysis, launcher: &NoShell, changes: &mut Changes::default(), context };

@@ -45,7 +45,7 @@ pub enum Kind {
     Logic(Logic, Vec<Node>),
     Not(Box<Node>),
     Compare(Box<Node>, Comparison, Box<Node>),
-    Leap(Leap),
+    Jump(Jump),
     /// JavaScript's braces: what `let` and `const` declare in them ends with them.
     Block(Box<Node>),
     /// The target of a `var`, which belongs to the whole function.
@@ -103,7 +103,7 @@ pub enum Comparison {
 
 /// A way to leave the normal order of statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Leap {
+pub enum Jump {
     Continue,
     Break,
     Return,

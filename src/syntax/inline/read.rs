@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 use super::Language;
-use super::ast::{Arm, Function, Kind, Leap, Link, LinkKind, Node};
+use super::ast::{Arm, Function, Jump, Kind, Link, LinkKind, Node};
 use super::scan::{Bracket, Token, TokenKind};
 use crate::syntax::{MAX_DEPTH, ParseError, Span};
 
@@ -188,8 +188,8 @@ fn arm(test: Node, body: Node) -> Arm {
 }
 
 fn throwing(error: Node) -> Node {
-    let leap = Node { span: error.span, kind: Kind::Leap(Leap::Throw) };
-    sequence(error, leap)
+    let jump = Node { span: error.span, kind: Kind::Jump(Jump::Throw) };
+    sequence(error, jump)
 }
 
 fn sequence(first: Node, second: Node) -> Node {

@@ -21,7 +21,7 @@ fn outline(node: &Node) -> String {
         Kind::Compare(left, comparison, right) => {
             format!("({} {comparison:?} {})", outline(left), outline(right))
         }
-        Kind::Leap(leap) => format!("{leap:?}"),
+        Kind::Jump(jump) => format!("{jump:?}"),
         Kind::Block(body) => outline(body),
         Kind::Hoisted(target) => format!("var {}", outline(target)),
         Kind::Yield(value) => format!("yield {}", outline(value)),

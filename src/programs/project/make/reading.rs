@@ -16,7 +16,7 @@ const GENERATED_HEADERS: &[&str] = &["# CMAKE generated file"];
 struct Conditional {
     is_read: Status,
     /// An earlier branch, or this one, was taken.
-    is_settled: Status,
+    has_taken_a_branch: Status,
 }
 
 impl Make<'_> {
@@ -46,17 +46,17 @@ impl Make<'_> {
                 _ if !self.process.analysis.spend(2) => return,
                 Line::If(condition) => {
                     let holds = if happens.may_succeed() { self.test(&condition) } else { Status::Failure };
-                    open.push(Conditional { is_read: happens.and(holds), is_settled: holds });
+                    open.push(Conditional { is_read: happens.and(holds), has_taken_a_branch: holds });
                 }
                 Line::Else(condition) => {
-                    let Some(Conditional { is_settled, .. }) = open.pop() else { continue };
-                    let is_reached = innermost(&open).and(!is_settled);
+                    let Some(Conditional { has_taken_a_branch, .. }) = open.pop() else { continue };
+                    let is_reached = innermost(&open).and(!has_taken_a_branch);
                     let holds = condition
                         .filter(|_| is_reached.may_succeed())
                         .map_or(Status::Success, |test| self.test(&test));
                     open.push(Conditional {
                         is_read: is_reached.and(holds),
-                        is_settled: is_settled.or(holds),
+                        has_taken_a_branch: has_taken_a_branch.or(holds),
                     });
                 }
                 Line::EndIf => drop(open.pop()),

@@ -2,7 +2,7 @@
 //! and line breaks do not matter.
 
 use super::{Reader, arm, assign, function, maybe, one_or, repeat, returning, sequence, throwing, wrapped};
-use crate::syntax::inline::ast::{Arm, Kind, Leap, LinkKind, Node};
+use crate::syntax::inline::ast::{Arm, Jump, Kind, LinkKind, Node};
 use crate::syntax::inline::scan::{Bracket, Segment, TokenKind};
 
 const DECLARATIONS: &[&str] = &["const", "let", "var"];
@@ -37,12 +37,12 @@ fn control(reader: &mut Reader, keyword: &str) -> Node {
         "return" if !reader.starts_operand() => return returning(reader.named("undefined")),
         "return" => return returning(reader.item()),
         "throw" => return throwing(reader.item()),
-        // Where a label leads is not followed, so the leap only may happen.
+        // Where a label leads is not followed, so the jump only may happen.
         "break" | "continue" if reader.name().is_some() => {
-            return maybe(reader.node(reader.last, Kind::Leap(Leap::Break)));
+            return maybe(reader.node(reader.last, Kind::Jump(Jump::Break)));
         }
-        "break" => return reader.node(reader.last, Kind::Leap(Leap::Break)),
-        "continue" => return reader.node(reader.last, Kind::Leap(Leap::Continue)),
+        "break" => return reader.node(reader.last, Kind::Jump(Jump::Break)),
+        "continue" => return reader.node(reader.last, Kind::Jump(Jump::Continue)),
         "if" => return branches(reader),
         "else" => return maybe(body(reader)),
         "try" | "finally" => return wrapped(body(reader), Kind::Attempt),

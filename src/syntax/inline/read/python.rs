@@ -1,7 +1,7 @@
 //! Python's statements, brackets and calls.
 
 use super::{Reader, arm, assign, function, maybe, one_or, repeat, returning, sequence, throwing, wrapped};
-use crate::syntax::inline::ast::{Arm, Comparison, Kind, Leap, LinkKind, Logic, Node};
+use crate::syntax::inline::ast::{Arm, Comparison, Jump, Kind, LinkKind, Logic, Node};
 use crate::syntax::inline::scan::{Bracket, Token, TokenKind};
 
 fn is_line(token: &Token) -> bool {
@@ -146,8 +146,8 @@ fn simple_statement(reader: &mut Reader) -> Node {
         "return" if rest.tokens.is_empty() => returning(rest.named("None")),
         "return" => returning(whole_tuple(&mut rest)),
         "raise" => throwing(rest.whole()),
-        "break" => rest.node(rest.last, Kind::Leap(Leap::Break)),
-        "continue" => rest.node(rest.last, Kind::Leap(Leap::Continue)),
+        "break" => rest.node(rest.last, Kind::Jump(Jump::Break)),
+        "continue" => rest.node(rest.last, Kind::Jump(Jump::Continue)),
         // What matters is `del dirs[:]`, which keeps `os.walk` out of the subfolders.
         "del" => assign(whole_tuple(&mut rest), rest.node(rest.last, Kind::List(Vec::new())), true),
         "import" => imports(&rest, ""),
