@@ -22,13 +22,13 @@ mod zsh;
 
 use std::rc::Rc;
 
-use self::options::Options;
+use self::options::{Opt, Options};
 use self::state::{ShellState, State};
 use self::zsh::Reading;
 use super::flow::cost_of_waiting;
 use super::sink::Sink;
 use crate::effect::{Cause, Exit, Join, Site, Source, Status, Stream};
-use crate::machine::code::{Code, Launcher};
+use crate::machine::code::{Code, Language, Launcher};
 use crate::machine::{Analysis, Context, Process};
 use crate::syntax::Span;
 use crate::world::spelling::PathStyle;
@@ -60,8 +60,11 @@ pub fn run(process: &mut Process, code: &Code, source: &Rc<Source>) -> Exit {
     let state = ShellState::new(process, code, options);
     let refused = Flow { succeeded: None, failed: starts.may_fail().then(|| state.clone()) };
     let output = Output::captured_if(process.context.output_wanted);
-    let (flow, sink) = shell
-        .with_output(output, |shell| shell.until_exit(state, |shell, state| shell.script(&script, state)));
+    let (flow, sink) = shell.with_output(output, |shell| {
+        shell.until_exit(state, |shell, state| {
+            shell.start_up(state).map_or(Flow::NONE, |state| shell.script(&script, state))
+        })
+    });
     let exit = flow.join(refused).merged().map_or(Status::Either.into(), |(state, status)| {
         *process.changes = state.changes;
         Exit { status, output: sink.finish(state.printed) }
@@ -139,6 +142,23 @@ enum JumpKind {
 }
 
 impl Interpreter<'_> {
+    /// bash first runs the file that `BASH_ENV` names.
+    fn start_up(&mut self, state: State) -> Option<State> {
+        if state.options.is_zsh() || !state.may_export("BASH_ENV") || self.is_plain_sh(&state) {
+            return Some(state);
+        }
+        let code = Code::inline(Language::Bash, r#". "$BASH_ENV""#);
+        let flow = self.tested(|shell| {
+            shell.each_way(&state, |shell, state| shell.evaluate(code.clone(), Span::new(0, 0), state))
+        });
+        flow.merged().map(|(state, _)| state)
+    }
+
+    /// `sh` is bash on some systems and not on others. Each gets a way.
+    fn is_plain_sh(&self, state: &State) -> bool {
+        state.options.get(Opt::MaybePlain).may_succeed() && self.analysis.either()
+    }
+
     fn site(&self, span: Span) -> Site {
         Site::new(&self.source, span)
     }

@@ -3,12 +3,15 @@
 use std::ops::Bound::{Included, Unbounded};
 
 use super::builtins::Call;
+use super::options::Opt;
 use super::state::{Definition, State};
 use super::{Flow, Interpreter};
-use crate::effect::{Join, OneOf, Status};
+use crate::effect::{Cause, Join, OneOf, Status};
 use crate::machine::code::{Code, Language};
 use crate::programs::options::Syntax;
-use crate::syntax::bash::ast::{Argument, Command, Simple};
+use crate::syntax::Span;
+use crate::syntax::bash::ast::{Argument, Command, CommandKind, Simple};
+use crate::syntax::bash::{Dialect, parse_as};
 
 /// Each is a prefix of keys among the functions.
 const FIRST_WORD: &str = "alias ";
@@ -16,6 +19,24 @@ const ANY_WORD: &str = "alias -g ";
 
 pub fn may_apply(name: &str, state: &State) -> bool {
     !state.functions.is_empty() && state.functions.contains_key(&*[FIRST_WORD, name].concat())
+}
+
+fn has_aliases(state: &State) -> bool {
+    let first = state.functions.range::<_, str>((Included(FIRST_WORD), Unbounded)).next();
+    first.is_some_and(|(key, _)| key.starts_with(FIRST_WORD))
+}
+
+fn is_one_simple_command(text: &str, dialect: Dialect) -> bool {
+    parse_as(dialect, text).is_ok_and(|script| match script.statements.as_slice() {
+        [] => true,
+        [only] => {
+            only.rest.is_empty()
+                && !only.background
+                && !only.first.negated
+                && matches!(only.first.commands.as_slice(), [Command { kind: CommandKind::Simple(_), .. }])
+        }
+        _ => false,
+    })
 }
 
 /// A function keeps the aliases that it was defined with, so a new one only adds a possibility.
@@ -43,6 +64,27 @@ pub(super) fn alias(shell: &mut Interpreter, call: Call, mut state: State) -> Fl
 }
 
 impl Interpreter<'_> {
+    /// An alias such as `a='cd x; ls'` changes how the whole of `true || a` is parsed, which is not followed.
+    pub(super) fn doubt_aliases_in(&self, line: Span, state: &mut State) {
+        if !has_aliases(state) {
+            return;
+        }
+        let written = line.slice(&self.source.text);
+        let words = written.split(|c: char| c.is_whitespace() || ";&|()`".contains(c));
+        let keys = words.flat_map(|word| [FIRST_WORD, ANY_WORD].map(|prefix| [prefix, word].concat()));
+        let definitions = keys.filter_map(|key| state.functions.get(&*key)).flat_map(OneOf::possibilities);
+        let texts: Vec<&str> = definitions
+            .filter_map(|definition| match definition {
+                Definition::Text(text, _) if self.analysis.spend(1 + text.len() / 8) => Some(&**text),
+                _ => None,
+            })
+            .collect();
+        if !texts.iter().all(|text| is_one_simple_command(text, state.options.dialect())) {
+            self.unfollowed_code(&format!("{} {written}", texts.join(" ")), line, state);
+            state.options.set(Opt::Unmodelled, Status::Success);
+        }
+    }
+
     /// Runs a command as its aliases rewrite it, or gives the state back if none applies on this way.
     pub(super) fn aliased(
         &mut self,
@@ -50,8 +92,7 @@ impl Interpreter<'_> {
         simple: &Simple,
         mut state: State,
     ) -> Result<Flow, Box<State>> {
-        let has_aliases = state.functions.range::<_, str>((Included(FIRST_WORD), Unbounded)).next();
-        if !has_aliases.is_some_and(|(key, _)| key.starts_with(FIRST_WORD)) {
+        if !has_aliases(&state) {
             return Err(Box::new(state));
         }
         let written = |span| self.site(span).text().to_owned();
@@ -69,6 +110,15 @@ impl Interpreter<'_> {
             is_first = false;
             match found.map(|(definitions, key)| (self.analysis.pick(&definitions), definitions, key)) {
                 Some((Definition::Text(text, _), definitions, key)) => {
+                    // Only the line's first word is looked up again below.
+                    if !used.is_empty()
+                        && text
+                            .split_whitespace()
+                            .next()
+                            .is_some_and(|first| Some(first) != name && may_apply(first, &state))
+                    {
+                        words.push(self.unknown(span, Cause::Expression));
+                    }
                     // After `alias sudo='sudo '`, the next word may be an alias too.
                     is_first = text.ends_with([' ', '\t']);
                     words.push(text.to_string());

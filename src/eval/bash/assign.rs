@@ -7,7 +7,7 @@ use super::options::Opt;
 use super::state::{GETOPTS_POSITION, ShellState, State};
 use super::variable::{Array, Attributes, Held, Key, Variable};
 use super::{Abort, Interpreter};
-use crate::effect::{Cause, Join, OneOf, Status, Unreadable};
+use crate::effect::{Cause, Join, OneOf, Status};
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Assigned, Assignment, Element, Word};
 use crate::syntax::bash::lexer::name_length;
@@ -65,6 +65,11 @@ impl Interpreter<'_> {
     pub(super) fn assign_all(&mut self, assignments: &[Assignment], state: &mut State) -> Result<(), Abort> {
         assignments.iter().try_for_each(|assignment| {
             let expanded = self.expand_assignment(assignment, state)?;
+            // To a plain `sh`, `v+=x` is a command that it does not find.
+            if assignment.append && self.is_plain_sh(state) {
+                self.may_have_erred = true;
+                return Ok(());
+            }
             self.assign(expanded, state)
         })
     }
@@ -187,10 +192,11 @@ impl Interpreter<'_> {
                 self.unfollowed_code(self.site(assignment.span).text(), assignment.span, state);
                 state.options.set(Opt::Unmodelled, Status::Success);
             }
-            // It is expanded before each command under `set -x`.
-            ("PS4", Value::Scalar(text)) => {
-                self.analysis.unreadable_code(&self.site(assignment.span), Unreadable::Unfollowable, text)
+            ("POSIXLY_CORRECT", _) if state.is_temporary(assignment.name).may_fail() => {
+                state.options.set(Opt::Unmodelled, Status::Success)
             }
+            // It is expanded before each command under `set -x`.
+            ("PS4", Value::Scalar(text)) => self.may_run(text, assignment.span, state),
             _ => {}
         }
     }
@@ -275,10 +281,13 @@ impl Interpreter<'_> {
 
     pub(super) fn commit(&self, name: &str, before: Variable, held: Held, state: &mut State) {
         // What the hook shares with the command came from the environment, so it is exported already.
-        let is_exported = state.options.get(Opt::AllExport).may_succeed()
-            || self.analysis.environment.shared_name(name).is_some();
-        let attributes =
-            if is_exported { before.attributes.with(Attributes::EXPORTED) } else { before.attributes };
+        let is_shared = self.analysis.environment.shared_name(name).is_some();
+        let exported = before.attributes.with(Attributes::EXPORTED);
+        let attributes = match state.options.get(Opt::AllExport).or(is_shared.into()) {
+            Status::Success => exported,
+            Status::Failure => before.attributes,
+            Status::Either => exported.join(before.attributes),
+        };
         let after = Variable { held: OneOf::just(held), attributes };
         // It may be read-only along some ways only.
         state.put(name, if attributes.has(Attributes::READONLY) { before.join(after) } else { after });

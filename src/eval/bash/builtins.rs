@@ -61,6 +61,7 @@ pub(super) fn find(name: &str, dialect: Dialect) -> Option<Builtin> {
         "break" | "continue" => flow::leave_loop,
         "builtin" | "command" => flow::bypass_functions,
         "cd" => directory::cd,
+        "compgen" => flow::compgen,
         "declare" | "typeset" | "local" | "export" | "readonly" => declare::declare,
         "dirs" => directory::dirs,
         "disown" | "ulimit" | "umask" | "unalias" => {
@@ -87,8 +88,14 @@ pub(super) fn find(name: &str, dialect: Dialect) -> Option<Builtin> {
         "shopt" => settings::shopt,
         "trap" => super::trap::trap,
         "unset" => unset::unset,
+        "wait" => flow::wait,
         _ => return None,
     })
+}
+
+/// The key among the functions that marks one as read-only.
+pub(super) fn read_only_mark(name: &str) -> String {
+    format!("readonly {name}")
 }
 
 /// The variable in which bash exports a function.

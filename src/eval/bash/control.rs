@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::assign::is_name;
-use super::builtins::function_variable;
+use super::builtins::{function_variable, read_only_mark};
 use super::options::Opt;
 use super::state::{Definition, Input, State};
 use super::{Abort, Flow, Frame, Interpreter, JumpKind, either_way};
@@ -105,7 +105,16 @@ impl Interpreter<'_> {
                     self.may_err(&state);
                 }
                 for name in name.split(' ') {
-                    state.functions.insert(name.trim_matches(['\'', '"']).into(), definition.clone());
+                    let kept = state
+                        .functions
+                        .get(name)
+                        .filter(|_| state.functions.contains_key(&*read_only_mark(name)))
+                        .cloned();
+                    self.may_have_erred |= kept.is_some();
+                    state.functions.insert(
+                        name.trim_matches(['\'', '"']).into(),
+                        kept.into_iter().fold(definition.clone(), Join::join),
+                    );
                     if state.exported.setting(&function_variable(name)).is_some() {
                         state.exported.set(&function_variable(name), body.span.slice(&self.source.text));
                     }

@@ -41,6 +41,7 @@ struct Expansion {
     /// The word of `${name:-word}` is being expanded.
     is_in_fallback: bool,
     is_heredoc: bool,
+    is_assigned: bool,
 }
 
 impl Expansion {
@@ -130,10 +131,8 @@ impl Interpreter<'_> {
     ) -> Result<Cow<'w, [Word]>, Abort> {
         match brace::expand(word, state.options.dialect(), &self.source.text, self.analysis) {
             Ok(None) => Ok(Cow::Borrowed(std::slice::from_ref(word))),
-            Ok(Some(words)) => {
-                fields.in_doubt |= words.len() > 1 && state.options.get(Opt::MaybePlain).may_succeed();
-                Ok(words.into())
-            }
+            Ok(Some(_)) if self.is_plain_sh(state) => Ok(Cow::Borrowed(std::slice::from_ref(word))),
+            Ok(Some(words)) => Ok(words.into()),
             // The rest of `echo {1..200000} > file` is still judged.
             Err(Unreadable::TooManyPaths) => {
                 self.text(word, state)?;
@@ -287,7 +286,8 @@ impl Interpreter<'_> {
         tildes: Tildes,
         state: &mut State,
     ) -> Result<Expansion, Abort> {
-        let mut expansion = Expansion { is_joined: true, ..start };
+        let mut expansion =
+            Expansion { is_joined: true, is_assigned: tildes == Tildes::AsInAssignment, ..start };
         self.word_into(word, tildes, Quoting::Bare, state, &mut expansion)?;
         if state.options.is_unmodelled()
             && word.as_bare().is_none_or(|text| !text.chars().all(char::is_alphanumeric))
@@ -334,6 +334,9 @@ impl Interpreter<'_> {
             if results == Quoting::Result && state.options.is_zsh() { Quoting::Words } else { results };
         match &part.kind {
             PartKind::Bare(text) | PartKind::Quoted(text) => into.push(text, Quoting::Quoted),
+            PartKind::AnsiC(text) if self.is_plain_sh(state) => {
+                into.push(format!("${text}"), Quoting::Quoted)
+            }
             PartKind::AnsiC(text) => {
                 let decoded = match state.options.is_zsh() {
                     true => escapes::in_zsh(text, Escapes::Print)
@@ -351,7 +354,19 @@ impl Interpreter<'_> {
             }
             PartKind::DoubleQuoted(parts) if parts.is_empty() => into.push("", Quoting::Quoted),
             PartKind::DoubleQuoted(parts) => {
-                return parts.iter().try_for_each(|part| self.part(part, Quoting::Quoted, state, into));
+                if part.span.slice(&self.source.text).starts_with("$\"") && self.is_plain_sh(state) {
+                    into.push("$", Quoting::Quoted);
+                }
+                parts.iter().try_for_each(|part| self.part(part, Quoting::Quoted, state, into))?;
+                // With no arguments, `"$empty$@"` may make no word.
+                if parts.len() > 1
+                    && into.pieces.iter().skip(before).all(|piece| piece.len() == 0)
+                    && part.span.slice(&self.source.text).contains('@')
+                    && analysis.either()
+                {
+                    into.pieces.truncate(before);
+                }
+                return Ok(());
             }
             PartKind::Parameter(parameter) => {
                 analysis

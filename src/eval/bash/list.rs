@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use super::options::Opt;
-use super::state::{Input, State};
+use super::state::{Definition, Input, State};
 use super::{Flow, Interpreter, JumpKind, Output};
-use crate::effect::{Join, Status};
+use crate::effect::{Join, OneOf, Status};
 use crate::eval::flow::join_exits;
 use crate::programs;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{Argument, Command, CommandKind, Connector, List, Pipeline, Statement};
+
+const LEAST_PIPE_BYTES: usize = 4096;
 
 impl Interpreter<'_> {
     pub(super) fn list(&mut self, list: &List, state: State) -> Flow {
@@ -24,7 +26,10 @@ impl Interpreter<'_> {
         };
         let mut flow = Flow::new(state, Status::Success);
         for (index, line) in script.statements.chunk_by(shares_line).enumerate() {
-            let Some((state, status)) = flow.merged() else { return Flow::NONE };
+            let Some((mut state, status)) = flow.merged() else { return Flow::NONE };
+            if let (Some(first), Some(last)) = (line.first(), line.last()) {
+                self.doubt_aliases_in(Span::new(first.span.start, last.span.end), &mut state);
+            }
             let since = self.jumps.len();
             flow = self.statements(line, if index > 0 { state.with_status(status) } else { state });
             let erred =
@@ -79,7 +84,17 @@ impl Interpreter<'_> {
 
     fn link(&mut self, pipeline: &Pipeline, is_last: bool, state: State) -> Flow {
         if pipeline.negated {
+            let since = self.jumps.len();
             let flow = self.tested(|shell| shell.stages(&pipeline.commands, state)).negated();
+            // Whether `! break` and `! return` are negated depends on the shell.
+            for jump in self
+                .jumps
+                .iter_mut()
+                .skip(since)
+                .filter(|jump| !matches!(jump.kind, JumpKind::Error | JumpKind::Exit))
+            {
+                (jump.status, jump.state.status) = (Status::Either, Status::Either);
+            }
             // In zsh, `set -e` applies to `! eval true`.
             let may_exit =
                 |state: &&State| state.options.is_zsh() && state.options.get(Opt::ErrExit).may_succeed();
@@ -109,7 +124,10 @@ impl Interpreter<'_> {
             Some(Command { kind: CommandKind::Test(_), .. }) => {
                 state.options.get(Opt::MaybePlain).may_succeed()
             }
-            last => state.options.is_zsh() && last.is_some_and(is_compound),
+            last => {
+                state.options.is_zsh()
+                    && last.is_some_and(|last| is_compound(last) || calls_negating_function(last, &state))
+            }
         };
         let exits = state.options.get(Opt::ErrExit);
         if exits.may_succeed() {
@@ -141,12 +159,14 @@ impl Interpreter<'_> {
                 // What `read x | :` has taken is gone.
                 outer_input = after.input.clone().or(before);
             }
+            // A writer is killed if its reader ends first, as in `seq 100000 | head -1`.
+            let fits_the_pipe = exit.output.text.known().is_some_and(|text| text.len() <= LEAST_PIPE_BYTES);
+            all_earlier = all_earlier.and(exit.status).and(fits_the_pipe.then_some(true).into());
             // zsh sends the output of `echo a > file | cat` to both.
             let is_shared =
                 after.options.is_zsh() && command.redirects.iter().any(super::redirect::takes_output);
             let output = if is_shared { self.unknown_input(command.span) } else { exit.output };
             state = after.with_input(Some(Input::new(output)));
-            all_earlier = all_earlier.and(exit.status);
         }
         // In zsh, `false | x=1` fails.
         let may_keep_status = state.options.is_zsh()
@@ -195,6 +215,15 @@ fn bare_text(argument: &Argument) -> Option<&str> {
         Argument::Word(word) => word.as_bare(),
         _ => None,
     }
+}
+
+/// In zsh, `set -e` spares the call of `f() { ! true; }`.
+fn calls_negating_function(command: &Command, state: &State) -> bool {
+    let CommandKind::Simple(simple) = &command.kind else { return false };
+    let definitions = simple.arguments.first().and_then(bare_text).and_then(|name| state.functions.get(name));
+    definitions.into_iter().flat_map(OneOf::possibilities).any(|definition| {
+matches!(definition, Definition::Parsed(body, source) if body.span.slice(&source.text).contains("! "))
+})
 }
 
 fn is_compound(command: &Command) -> bool {

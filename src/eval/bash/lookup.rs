@@ -93,6 +93,10 @@ impl Interpreter<'_> {
             "0" if state.options.is_zsh() => return Some("zsh".into()),
             "IFS" if state.options.is_zsh() => return Some(" \t\n\0".into()),
             "status" if state.options.is_zsh() => "?",
+            // It is set only once a job has run in the background.
+            "!" if !state.options.is_zsh() && !self.source.text.contains('&') && self.analysis.either() => {
+                return None;
+            }
             name => name,
         };
         if let Some((_, default)) = DEFAULTS.iter().find(|(known, _)| *known == name) {

@@ -35,6 +35,7 @@ pub enum Opt {
     ShWordSplit,
     /// Something has changed the language in a way that is not followed. Every expansion and status is unknown.
     Unmodelled,
+    XTrace,
     Zsh,
 }
 
@@ -69,13 +70,14 @@ const BASH: Table = Table {
         ("physical P", Opt::Physical, true),
         ("pipefail", Opt::PipeFail, true),
         ("xpg_echo", Opt::EchoEscapes, true),
+        ("xtrace x", Opt::XTrace, true),
     ],
     start_on: "braceexpand B extquote globasciiranges globskipdots patsub_replacement",
     start_off: "assoc_expand_once cdable_vars compat31 compat32 compat40 compat41 compat42 compat43 compat44 execfail \
         extdebug keyword k localvar_inherit localvar_unset noexec n posix",
     harmless: "autocd b cdspell checkhash checkjobs checkwinsize cmdhist direxpand dirspell emacs expand_aliases h H \
         hashall histappend histexpand history huponexit ignoreeof interactive-comments interactive_comments lithist m \
-        monitor nolog notify onecmd p privileged progcomp promptvars shift_verbose sourcepath t v verbose vi x xtrace",
+        monitor nolog notify onecmd p privileged progcomp promptvars shift_verbose sourcepath t v verbose vi",
 };
 
 const ZSH_TABLE: Table = Table {
@@ -102,17 +104,18 @@ const ZSH_TABLE: Table = Table {
         ("shwordsplit y", Opt::ShWordSplit, true),
         ("unset", Opt::NoUnset, false),
         ("u", Opt::NoUnset, true),
+        ("xtrace x", Opt::XTrace, true),
     ],
     start_on: "bareglobqual braceexpand equals exec functionargzero globalexport multibyte multifuncdef multios \
         shortloops",
     start_off: "8 D I N T n appendcreate autocd autopushd braceccl cbases cdablevars chasedots clobberempty \
-        continueonerror cprecedences cshjunkieloops cshjunkiequotes cshnullcmd errreturn forcefloat globassign \
+        continueonerror cprecedences cshjunkieloops cshjunkiequotes cshnullcmd emulate errreturn forcefloat globassign \
         globstarshort histsubstpattern ignorebraces ignoreclosebraces ksharrays kshglob kshtypeset kshzerosubscript \
         localloops localtraps magicequalsubst markdirs numericglobsort octalzeroes posixargzero posixbuiltins posixcd \
         posixidentifiers posixstrings posixtraps pushdignoredups pushdminus pushdtohome rcquotes rematchpcre \
         restricted shfileexpansion shglob shnullcmd shoptionletters typesettounset",
     harmless: "aliases banghist bashrematch d f interactivecomments monitor notify rcs rmstarsilent typesetsilent v \
-        verbose warncreateglobal x xtrace",
+        verbose warncreateglobal",
 };
 
 /// What zsh does unasked.
@@ -142,10 +145,12 @@ impl Options {
         options
     }
 
-    /// Turns on the options of a shell's command line. It may refuse them, and then runs nothing.
+    /// Sets the options of a shell's command line, where `+name` is off. It may refuse them, and then runs nothing.
     pub fn start_with(&mut self, names: &[String]) -> Status {
         let names = names.iter().filter(|name| !matches!(name.as_str(), ZSH | "c" | "i" | "l" | "s"));
-        names.fold(Status::Success, |status, name| status.and(self.set_named(name, true)))
+        names.fold(Status::Success, |status, name| {
+            status.and(self.set_named(name.trim_start_matches('+'), !name.starts_with('+')))
+        })
     }
 
     pub fn is_zsh(self) -> bool {
@@ -181,7 +186,7 @@ impl Options {
         } else if name.len() == 1 {
             self.set_from(&ZSH_TABLE, name, on)
         } else {
-            let name = name.replace('_', "").to_ascii_lowercase();
+            let name = name.replace(['_', '-'], "").to_ascii_lowercase();
             self.set_from(&ZSH_TABLE, &name, on)
                 || name.strip_prefix("no").is_some_and(|name| self.set_from(&ZSH_TABLE, name, !on))
         };

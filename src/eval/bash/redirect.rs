@@ -62,6 +62,18 @@ impl Interpreter<'_> {
             *emptied = None;
         }
         let refused = plumbing.status.may_fail().then(|| state.clone());
+        if let Some(input) = &mut plumbing.input
+            && state.options.is_zsh()
+            && self.follows_a_pipe(command)
+            && self.analysis.either()
+        {
+            // zsh reads the pipe of `a | b < file` first, unless the person has turned `multios` off.
+            let both = state.input.as_ref().map(Input::remaining).zip(input.take());
+            *input = both.map(|(piped, own)| match piped.is_whole() && own.is_whole() {
+                true => Stream::whole([piped.text.marked(), own.text.marked()].concat()),
+                false => piped.join(own).with_extent(Extent::ANY_PART),
+            });
+        }
         let outer_input =
             plumbing.input.map(|input| std::mem::replace(&mut state.input, input.map(Input::new)));
         let changes_own_output =
@@ -77,6 +89,11 @@ impl Interpreter<'_> {
         let is_merged = plumbing.merges && self.writes_errors(command, diversions, flow.status());
         self.printing_unknown_if(changes_own_output || is_merged, command.span, flow)
             .join(Flow { succeeded: None, failed: refused })
+    }
+
+    fn follows_a_pipe(&self, command: &Command) -> bool {
+        let before = Span::new(0, command.span.start).slice(&self.source.text).trim_end();
+        before.ends_with('|') && !before.ends_with("||")
     }
 
     /// Has the command written to another descriptor, as by `>&2`, or surely failed with a message? Under `2>&1`

@@ -23,6 +23,7 @@ impl Interpreter<'_> {
             Err(state) => *state,
         };
         self.substitution = None;
+        self.diversions += usize::from(state.options.get(Opt::XTrace).may_succeed());
         let mut fields = match self.argv(simple, !command.redirects.is_empty(), &mut state) {
             Ok(fields) => fields,
             Err(abort) => return self.abort(state, abort),
@@ -46,7 +47,15 @@ impl Interpreter<'_> {
         let call = Call { argv: &fields.texts, in_doubt: fields.in_doubt, simple, span: command.span };
         let run = |shell: &mut Self, call: Call, state| {
             shell.redirected(command, state, |shell, state| {
-                shell.with_assignments(&simple.assignments, state, |shell, state| shell.call(call, state))
+                shell.with_assignments(&simple.assignments, state, |shell, mut state| {
+                    if may_keep_assignments(call, &state) {
+                        simple
+                            .assignments
+                            .iter()
+                            .for_each(|assignment| state.may_outlast_command(&assignment.name));
+                    }
+                    shell.call(call, state)
+                })
             })
         };
         let mut flow = run(self, call, state);
@@ -174,7 +183,10 @@ impl Interpreter<'_> {
             Some(builtin) => builtin(self, call, state),
             None if call.name() == "echo" => builtins::echo(self, call, state),
             None => {
-                let handled = self.missing_program(call, &state);
+                let not_found =
+                    (may_have_lost_path(&state) && !call.name().contains('/')).then(|| state.clone());
+                let handled =
+                    self.missing_program(call, &state).join(Flow { succeeded: None, failed: not_found });
                 // A word of zsh's may hold a NUL, which ends it for a program.
                 let cut: Option<Vec<String>> = call.argv.iter().any(|word| word.contains('\0')).then(|| {
                     call.argv.iter().filter_map(|word| word.split('\0').next()).map(String::from).collect()
@@ -265,6 +277,21 @@ impl Interpreter<'_> {
             state.options = state.options.after_function(outer_options);
         })
     }
+}
+
+/// After `v=1 :`, a plain `sh` still has the value, and so has zsh after `v=1 exec`.
+fn may_keep_assignments(call: Call, state: &State) -> bool {
+    const SPECIAL_BUILTINS: &str =
+        ". : break continue eval exec export readonly return set shift times trap unset";
+    state.options.get(Opt::MaybePlain).may_succeed()
+        && SPECIAL_BUILTINS.split(' ').any(|name| name == call.name())
+        || state.options.is_zsh() && call.argv == ["exec"]
+}
+
+/// After `PATH=build`, as a script that means some path of its own may write, no program is found.
+fn may_have_lost_path(state: &State) -> bool {
+    let lacks_programs = |held: &Held| matches!(held, Held::Text(path) if path.known().is_some_and(|path| !path.contains("/usr/bin")));
+    state.variables.get("PATH").is_some_and(|path| path.held.possibilities().iter().any(lacks_programs))
 }
 
 /// Do its arguments become `$1`, `$2` and so on?

@@ -189,6 +189,11 @@ impl ShellState {
         for name in ["IFS", "OPTIND"].into_iter().filter(|name| state.exported.setting(name).is_some()) {
             state.variables.insert(name.into(), Variable::holding(Held::Inherited));
         }
+        if !options.is_zsh()
+            && ["BASHOPTS", "POSIXLY_CORRECT", "SHELLOPTS"].iter().any(|name| state.may_export(name))
+        {
+            state.options.set(Opt::Unmodelled, Status::Success);
+        }
         if !code.arguments.is_empty() {
             state.set_arguments(Array::of(&code.arguments));
         }
@@ -251,7 +256,12 @@ impl ShellState {
 
     pub fn put(&mut self, name: &str, variable: Variable) {
         if variable.attributes.has(Attributes::EXPORTED) {
-            self.exported.put(name, variable.held.map(Held::exported));
+            let mut setting = variable.held.map(Held::exported);
+            if variable.attributes.has(Attributes::EXPORT_IN_DOUBT) {
+                setting = setting
+                    .join(self.exported.setting(name).cloned().unwrap_or(OneOf::just(Setting::Inherited)));
+            }
+            self.exported.put(name, setting);
         }
         self.variables.insert(name.into(), variable);
     }
@@ -264,6 +274,11 @@ impl ShellState {
     /// Has the script itself given the variable a value, or unset it?
     pub fn has_touched(&self, name: &str) -> bool {
         self.variables.contains_key(name) || self.exported.setting(name).is_some()
+    }
+
+    /// Has the command itself put the variable into the environment?
+    pub fn may_export(&self, name: &str) -> bool {
+        self.exported.setting(name).is_some_and(|setting| setting.only() != Some(&Setting::Unset))
     }
 
     pub fn arguments(&mut self, analysis: &Analysis) -> Array {

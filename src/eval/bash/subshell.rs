@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::options::Opt;
 use super::state::{ShellState, State};
 use super::{Flow, Frame, Interpreter, JumpKind, Output};
 use crate::effect::{Exit, Join, Status, Unreadable};
@@ -22,8 +23,12 @@ impl Interpreter<'_> {
         let ends = ends.chain(jumps.into_iter().map(|jump| (jump.state, jump.status)));
         let mut flows = Vec::new();
         for (state, status) in ends {
-            // After an `exit` in a function, zsh's traps may find the locals gone.
-            if state.options.is_zsh() && !state.traps.is_empty() && state.scopes.len() > depth {
+            // When a function ends the shell, traps may find its locals gone: in zsh always, in bash under `set -eu`.
+            let is_strict = state.options.get(Opt::ErrExit).or(state.options.get(Opt::NoUnset)).may_succeed();
+            if (state.options.is_zsh() || is_strict && status.may_fail())
+                && !state.traps.is_empty()
+                && state.scopes.len() > depth
+            {
                 let mut outside = state.clone().with_status(status);
                 outside.leave_scopes(depth);
                 flows.push(self.run_final_traps(outside));

@@ -62,6 +62,8 @@ pub(super) fn trap(shell: &mut Interpreter, call: Call, mut state: State) -> Flo
             && !word.contains(char::is_lowercase)
             && !word.starts_with("SIGE")
             && (*word != "ZERR" || state.options.is_zsh());
+        // bash gives a function's caller its `ERR` trap back.
+        let is_certain = is_certain && !(shell.frame.in_function && action.is_none() && signal == "ERR");
         if shell.frame.in_function && signal == own_signal {
             signal = FUNCTION_EXIT.to_owned();
         }

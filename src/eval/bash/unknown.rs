@@ -37,20 +37,32 @@ impl Interpreter<'_> {
 
     /// Text that the shell will run or expand, and that we do not follow.
     pub(super) fn unfollowed_code(&self, text: &str, span: Span, state: &mut State) -> String {
-        self.analysis.unreadable_code(&self.site(span), Unreadable::Unfollowable, text);
+        self.may_run(text, span, state);
         self.forget_named(text, span, state);
         self.unknown(span, Cause::Expression)
     }
 
-    /// How a step ends that ran out of a limit. It may call any function, so their text counts too.
-    pub(super) fn unknown_step(&mut self, span: Span, mut state: State) -> Flow {
+    /// Asks about code that is not followed, if it hints at a delete. One function that it names may call any other.
+    pub(super) fn may_run(&self, text: &str, span: Span, state: &State) {
+        let calls = unfinished::names(text).any(|name| state.functions.contains_key(name));
+        let text = if calls { self.with_all_functions(text, state) } else { text.to_owned() };
+        self.analysis.unreadable_code(&self.site(span), Unreadable::Unfollowable, &text);
+    }
+
+    fn with_all_functions(&self, text: &str, state: &State) -> String {
         let definitions = state.functions.values().flat_map(|definitions| definitions.possibilities());
-        let text = definitions.fold(self.site(span).text().to_owned(), |text, definition| match definition {
+        let text = definitions.fold(text.to_owned(), |text, definition| match definition {
             Definition::Parsed(body, source) => text + " " + body.span.slice(&source.text),
             Definition::Text(body, _) => text + " " + body,
             Definition::Undefined | Definition::TooMany => text,
         });
         self.analysis.spend(text.len() / 8);
+        text
+    }
+
+    /// How a step ends that ran out of a limit. It may call any function, so their text counts too.
+    pub(super) fn unknown_step(&mut self, span: Span, mut state: State) -> Flow {
+        let text = self.with_all_functions(self.site(span).text(), &state);
         let unknown = self.unknown(span, Cause::TooMany);
         for name in unfinished::bare_names(&text) {
             let name = if matches!(name, "set" | "shift") { ARGUMENTS } else { name };

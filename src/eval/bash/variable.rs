@@ -131,7 +131,7 @@ impl TooMany for Held {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Attributes(u8);
+pub struct Attributes(u16);
 
 impl Attributes {
     pub const EXPORTED: Self = Self(1);
@@ -143,17 +143,27 @@ impl Attributes {
     pub const ASSOCIATIVE: Self = Self(64);
     /// It has an attribute that is not followed, such as zsh's padding, so its value is never known.
     pub const UNMODELLED: Self = Self(128);
+    /// Beside `EXPORTED`, after `test -t 0 && export v`.
+    pub const EXPORT_IN_DOUBT: Self = Self(256);
 
     pub fn has(self, attribute: Self) -> bool {
         self.0 & attribute.0 != 0
     }
 
     pub fn with(self, attribute: Self) -> Self {
-        Self(self.0 | attribute.0)
+        let settled = if attribute.has(Self::EXPORTED) { self.without(Self::EXPORT_IN_DOUBT) } else { self };
+        Self(settled.0 | attribute.0)
     }
 
     pub fn without(self, attribute: Self) -> Self {
         Self(self.0 & !attribute.0)
+    }
+}
+
+impl Join for Attributes {
+    fn join(self, other: Self) -> Self {
+        let differ = self.has(Self::EXPORTED) != other.has(Self::EXPORTED);
+        Self(self.0 | other.0 | if differ { Self::EXPORT_IN_DOUBT.0 } else { 0 })
     }
 }
 
@@ -184,7 +194,7 @@ impl Variable {
 impl Join for Variable {
     fn join(self, other: Self) -> Self {
         const MAX_COUNTS: usize = 32;
-        let attributes = self.attributes.with(other.attributes);
+        let attributes = self.attributes.join(other.attributes);
         if let (Some(Held::Array(ours)), Some(Held::Array(theirs))) = (self.held.only(), other.held.only())
             && ours != theirs
             && !attributes.has(Attributes::ASSOCIATIVE)

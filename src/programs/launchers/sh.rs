@@ -27,7 +27,9 @@ fn start(process: &mut Process, arguments: &[String], mut options: Vec<String>) 
             "-" | "--" => break,
             "--version" | "--help" => return process.unknown_output("sh", &[]),
             "--rcfile" | "--init-file" => drop(rest.next()),
-            long if long.starts_with("--") => {}
+            "--login" | "--noediting" | "--noprofile" | "--norc" => {}
+            "--emulate" => options.extend(rest.next().map(|_| "emulate".to_owned())),
+            long if long.starts_with("--") => options.push(long.trim_start_matches('-').to_owned()),
             _ => {
                 for letter in flag.chars().skip(1) {
                     let name = if matches!(letter, 'o' | 'O') {
@@ -35,7 +37,9 @@ fn start(process: &mut Process, arguments: &[String], mut options: Vec<String>) 
                     } else {
                         Some(letter.to_string())
                     };
-                    options.extend(name.filter(|_| flag.starts_with('-')));
+                    options.extend(
+                        name.map(|name| if flag.starts_with('+') { format!("+{name}") } else { name }),
+                    );
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! `declare` and its kin, and `let`.
 
-use super::{Call, function_variable};
+use super::{Call, function_variable, read_only_mark};
 use crate::effect::{Cause, OneOf, Status};
 use crate::eval::bash::assign::{Expanded, Value, is_name, split_subscript};
 use crate::eval::bash::options::Opt;
@@ -91,6 +91,11 @@ pub(super) fn declare(shell: &mut Interpreter, call: Call, mut state: State) -> 
             .iter()
             .filter(|_| added.has(Attributes::EXPORTED) && !is_zsh)
             .for_each(|name| export_function(shell, name, &mut state));
+        if is_of_functions && added.has(Attributes::READONLY) {
+            state
+                .functions
+                .extend(words.iter().map(|name| (read_only_mark(name), OneOf::just(Definition::Undefined))));
+        }
         forget_lists(shell, call, &mut state);
         return shell.unfollowed_output(call, state);
     }

@@ -74,6 +74,22 @@ pub(super) fn kill(shell: &mut Interpreter, call: Call, state: State) -> Flow {
     shell.program(call, trapped.into_iter().fold(state, Join::join))
 }
 
+/// `wait -p name` assigns a process id.
+pub(super) fn wait(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
+    if let Some(name) = Syntax::new("p", &[]).parse(call.arguments()).value("p", "") {
+        shell.forget_named(name, call.span, &mut state);
+    }
+    shell.program(call, state)
+}
+
+/// `compgen -C command` and `compgen -F function` run it.
+pub(super) fn compgen(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
+    if Syntax::FLAGS.parse(call.arguments()).has("CF", "") {
+        shell.unfollowed_code(&call.arguments().join(" "), call.span, &mut state);
+    }
+    shell.program(call, state)
+}
+
 /// `command` and `builtin`.
 pub(super) fn bypass_functions(shell: &mut Interpreter, call: Call, mut state: State) -> Flow {
     let parsed = Syntax::FLAGS.up_to_operand().parse(call.arguments());

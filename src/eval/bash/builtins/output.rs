@@ -18,8 +18,7 @@ pub(in crate::eval::bash) fn echo(shell: &mut Interpreter, call: Call, mut state
         return shell.program(call, state);
     }
     // Where `sh` is not bash, its `echo` reads escapes unasked.
-    let decodes_unasked = state.pick_option(shell.analysis, Opt::EchoEscapes)
-        || state.options.get(Opt::MaybePlain).may_succeed() && shell.analysis.either();
+    let decodes_unasked = state.pick_option(shell.analysis, Opt::EchoEscapes) || shell.is_plain_sh(&state);
     let is_flags = |word: &&String| {
         word.strip_prefix('-')
             .is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))

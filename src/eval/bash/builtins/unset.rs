@@ -3,6 +3,7 @@
 use super::Call;
 use crate::effect::{OneOf, Status};
 use crate::eval::bash::assign::{is_name, split_subscript};
+use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::variable::{Array, Attributes, Held, Variable};
 use crate::eval::bash::{Abort, Flow, Interpreter};
@@ -59,6 +60,9 @@ fn unset_variable(
         None if keeps_referent && !attributes.has(Attributes::REFERENCE) => {}
         None if !is_zsh && state.reveal(&name) => {}
         None => {
+            if &*name == "GLOBIGNORE" {
+                state.options.set(Opt::DotGlob, state.options.get(Opt::DotGlob).and(Status::Either));
+            }
             state.exported.unset(&name);
             state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes: Attributes::default() });
         }

@@ -67,12 +67,26 @@ impl Interpreter<'_> {
     ) -> Result<(), Abort> {
         let (Search { pattern, qualifiers, .. }, is_zsh) = (search, state.options.is_zsh());
         let ignored = self.lookup_text("GLOBIGNORE", span, state).filter(|text| !text.is_empty() && !is_zsh);
+        if ignored.as_ref().is_some_and(|text| text.marked().contains("[:")) {
+            // The colons of a class do not end a pattern.
+            fields.texts.push(self.unknown(span, Cause::Expression));
+            return Ok(());
+        }
+        // A group that a variable gave is no syntax error without `extglob`, but plain text.
+        let may_be_text = !is_zsh
+            && pattern.contains('(')
+            && !self.site(span).text().contains('(')
+            && state.options.get(Opt::ExtGlob).may_fail();
+        let groups = !may_be_text || self.analysis.either();
         let mut is_on = |option| state.pick_option(self.analysis, option);
         let (is_off, null) =
             (is_on(Opt::NoGlob), qualifiers.may_be_empty.unwrap_or_else(|| is_on(Opt::NullGlob)));
         let fail = is_on(Opt::FailGlob) && !(is_zsh && null);
-        let dialect =
-            Dialect { ignore_case: is_on(Opt::NoCaseGlob) || search.ignores_case, ..Dialect::EXTGLOB };
+        let dialect = Dialect {
+            ignore_case: is_on(Opt::NoCaseGlob) || search.ignores_case,
+            groups,
+            ..Dialect::EXTGLOB
+        };
         let hidden = qualifiers.hidden.unwrap_or_else(|| is_on(Opt::DotGlob)) || ignored.is_some();
         let options = GlobOptions { dialect, hidden, globstar: is_on(Opt::GlobStar) };
         let process = self.process(state, span);

@@ -65,6 +65,16 @@ impl Interpreter<'_> {
                 let text = self.joined(&array, if is_blank { " " } else { &separator }, span, into);
                 into.push(text, quoting);
             }
+            // bash may join the items of `v="${a[@]/x/y}"` by `IFS` too.
+            Subject::Many { array, .. }
+                if into.is_joined
+                    && parameter.operation.is_some()
+                    && state.has_touched("IFS")
+                    && self.analysis.either() =>
+            {
+                let text = self.joined(&array, &self.separators(span, state).first(), span, into);
+                into.push(text, quoting);
+            }
             Subject::Many { array, .. } if into.is_joined && (array.is_unordered() || array.is_partial) => {
                 let text = self.joined(&array, " ", span, into);
                 into.push(text, quoting);
@@ -168,7 +178,13 @@ impl Interpreter<'_> {
                     Held::Text(text) if matches!(parameter.operation, Some(Operation::Slice { .. })) => {
                         Subject::One(Some(text))
                     }
-                    held => Subject::Many { array: held.into_array(), is_joined },
+                    held => {
+                        if held == Held::Unset && state.options.get(Opt::NoUnset).may_succeed() {
+                            self.may_die(state);
+                        }
+
+                        Subject::Many { array: held.into_array(), is_joined }
+                    }
                 }
             }
             Some(Index::One(subscript)) => {
@@ -313,7 +329,8 @@ impl Interpreter<'_> {
             _ => {
                 let bare = if quoting == Quoting::Words { Quoting::Bare } else { quoting };
                 let outer = std::mem::replace(&mut into.is_in_fallback, true);
-                let expanded = self.word_into(word, Tildes::AtStart, bare, state, into);
+                let tildes = if into.is_assigned { Tildes::AsInAssignment } else { Tildes::AtStart };
+                let expanded = self.word_into(word, tildes, bare, state, into);
                 into.is_in_fallback = outer;
                 expanded
             }

@@ -225,7 +225,8 @@ impl Splitter {
                 return self.add(run.to_owned(), is_literal);
             };
             self.add(chars.as_str().to_owned(), is_literal && !chars.as_str().is_empty());
-            if separators.has_blank(separator) {
+            // To bash, the `\r` of `IFS=$'\r\n'` is a blank too.
+            if separators.has_blank(separator) || !is_literal && matches!(separator, '\x0b'..='\r') {
                 self.end_field();
                 continue;
             }

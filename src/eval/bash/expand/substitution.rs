@@ -16,6 +16,9 @@ use crate::world::path::{AbsPath, Flavor};
 /// Of a longer list that was only reordered, no one line is all that there is.
 const MAX_TRIED_ALONE: usize = 16;
 
+/// The most lines of which every selection and order is tried.
+const MAX_ARRANGED: usize = 3;
+
 impl Interpreter<'_> {
     pub(super) fn command_substitution(
         &mut self,
@@ -56,7 +59,7 @@ impl Interpreter<'_> {
             .ok_or(Abort::Command)?;
         *state = after.with_status(exit.status);
         self.substitution = Some(exit.status);
-        let text = self.pick_output(&exit.output, span, into);
+        let text = self.pick_output(&exit.output, quoting, span, into);
         // bash drops a NUL.
         let text = if state.options.is_zsh() { text } else { text.replace('\0', "") };
         let globs = quoting == Quoting::Words && state.pick_option(analysis, Opt::GlobSubst);
@@ -66,10 +69,19 @@ impl Interpreter<'_> {
     }
 
     /// Output that went through a filter may be any one of its lines, all of them, or nothing.
-    fn pick_output(&self, output: &Stream, span: Span, into: &mut Expansion) -> String {
+    fn pick_output(&self, output: &Stream, quoting: Quoting, span: Span, into: &mut Expansion) -> String {
         let Extent::Part { may_be_empty, several } = output.extent else { return output.text.to_string() };
         let mut choices: Vec<&str> = output.records().collect();
         into.in_doubt |= several;
+        // In `rm "$(ls | sort)"` the lines make one word, so which of them are there, and their order, matter.
+        if several && choices.len() > 1 && quoting == Quoting::Quoted && !into.is_joined {
+            if choices.len() <= MAX_ARRANGED && may_be_empty && output.text.known().is_some() {
+                return self.pick_arrangement(choices, span);
+            }
+            if !may_be_empty {
+                return output.text.to_string() + &self.unknown(span, Cause::Expression);
+            }
+        }
         if output.extent == Extent::REORDERED && choices.len() > MAX_TRIED_ALONE {
             return output.text.to_string();
         }
@@ -85,6 +97,18 @@ impl Interpreter<'_> {
         match self.analysis.choose(choices.len()) {
             Some(index) => choices.swap_remove(index).to_owned(),
             None => self.unknown(span, Cause::TooMany),
+        }
+    }
+
+    /// Any of the records, in any order.
+    fn pick_arrangement(&self, mut records: Vec<&str>, span: Span) -> String {
+        let mut text = String::new();
+        loop {
+            match self.analysis.choose(records.len() + 1) {
+                Some(index) if index < records.len() => text += records.remove(index),
+                Some(_) => return text,
+                None => return self.unknown(span, Cause::TooMany),
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use super::split::Quoting;
 use super::{Expansion, Tildes};
 use crate::effect::{Cause, Status};
 use crate::eval::bash::Interpreter;
-use crate::eval::bash::assign::is_name;
+use crate::eval::bash::assign::{is_name, split_subscript};
 use crate::eval::bash::state::State;
 use crate::syntax::Span;
 use crate::world::view::Follow;
@@ -30,7 +30,7 @@ impl Interpreter<'_> {
         let assigned = text.split_once('=').filter(|(name, _)| {
             place.is_first
                 && place.tildes == Tildes::AsInArgument
-                && is_name(name.strip_suffix('+').unwrap_or(name))
+                && is_name(split_subscript(name.strip_suffix('+').unwrap_or(name)).0)
         });
         if let Some((name, _)) = assigned {
             into.push(format!("{name}="), bare);

@@ -44,12 +44,15 @@ impl Abstract for Variable {
             _ => false,
         };
         let is_exported = |variable: &Self| variable.attributes.has(Attributes::EXPORTED);
+        let may_be_private =
+            |variable: &Self| !is_exported(variable) || variable.attributes.has(Attributes::EXPORT_IN_DOUBT);
         other
             .held
             .possibilities()
             .iter()
             .all(|theirs| self.held.possibilities().iter().any(|ours| stands_for(ours, theirs)))
             && is_exported(self) >= is_exported(other)
+            && may_be_private(self) >= may_be_private(other)
     }
 }
 

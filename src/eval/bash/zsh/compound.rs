@@ -51,7 +51,15 @@ impl Interpreter<'_> {
         let Flow { succeeded, failed } = self.list(body, state);
         let jumps = self.jumps.split_off(since.min(self.jumps.len()));
         let clean_up = |shell: &mut Self, state: Option<State>, status| {
-            shell.list(cleanup, state?.with_status(status)).merged().map(|(state, _)| state)
+            let since = shell.jumps.len();
+            let ended = shell.list(cleanup, state?.with_status(status)).merged().map(|(state, _)| state);
+            // The body's way of leaving may win over a `return` or a `break` in the cleanup.
+            let left = shell
+                .jumps
+                .iter()
+                .skip(since)
+                .filter(|jump| !matches!(jump.kind, JumpKind::Error | JumpKind::Exit));
+            left.fold(ended, |ended, jump| ended.join(Some(jump.state.clone().with_status(Status::Either))))
         };
         let mut flow = Flow {
             succeeded: clean_up(self, succeeded, Status::Success),
