@@ -7,6 +7,9 @@ use crate::effect::{Extent, Join, Stream};
 use crate::world::mark::UnknownId;
 use crate::world::path::AbsPath;
 
+/// The most lines of which every selection and order is tried.
+pub const MAX_ARRANGED: usize = 3;
+
 /// How many pieces the ways that lead to a state have printed.
 #[derive(Clone, Copy, Default)]
 pub struct Printed {
@@ -75,7 +78,9 @@ impl Sink {
             return Stream::whole(pieces.fold(UnknownId::TOO_MANY.text(), |text, piece| text + " " + &piece));
         }
         let mut seen = std::collections::HashSet::new();
-        self.pieces.retain(|piece| seen.insert((piece.text.clone(), piece.is_whole())));
+        // One way may print the same line twice, which matters where a few lines become one word.
+        let keeps_repeats = printed.most > 1 && self.pieces.len() <= MAX_ARRANGED;
+        self.pieces.retain(|piece| keeps_repeats || seen.insert((piece.text.clone(), piece.is_whole())));
         if let ([only], 1, 1) = (self.pieces.as_slice(), printed.least, printed.most) {
             return only.clone();
         }

@@ -233,6 +233,14 @@ impl Interpreter<'_> {
             Value::Items(items, in_doubt) => (items, append, in_doubt),
         };
         let mut array = if keeps { self.lookup_array(name, state) } else { Array::default() };
+        // Here bash reads the new items in `a=([0]=1 [a[0]]=x)`, and the old ones in `m=([k]+=x)`.
+        let reads_itself = |item: &Item| {
+            item.append && attributes.has(Attributes::ASSOCIATIVE) && !keeps
+                || item.subscript.as_ref().is_some_and(|key| key.contains(&format!("{name}[")))
+        };
+        if items.len() > usize::from(keeps) && items.iter().any(reads_itself) {
+            return Ok(Held::text(&self.unknown(span, Cause::Expression)));
+        }
         array.is_partial |= in_doubt;
         let mut next = array.next_index();
         for Item { subscript, append, text } in items {

@@ -244,7 +244,11 @@ impl Interpreter<'_> {
         state: State,
     ) -> Flow {
         let Some((state, _)) = self.arithmetic_command(init, state).merged() else { return Flow::NONE };
-        ended(self.repeat(state, |shell, state| {
+        // A division by zero fails the loop.
+        let divides = [init, condition, step]
+            .iter()
+            .any(|word| word.span.slice(&self.source.text).contains(['/', '%']));
+        let flow = ended(self.repeat(state, |shell, state| {
             let test = |shell: &mut Self| match condition.span.slice(&shell.source.text).trim() {
                 "" => Flow::new(state, Status::Success),
                 _ => shell.arithmetic_command(condition, state),
@@ -252,7 +256,8 @@ impl Interpreter<'_> {
             let (outcome, certainty) = shell.turn(test, body);
             let next = outcome.next.and_then(|state| shell.arithmetic_command(step, state).merged());
             (Outcome { next: next.map(|(state, _)| state), ..outcome }, certainty)
-        }))
+        }));
+        if divides { either_way(flow) } else { flow }
     }
 
     fn loop_words(

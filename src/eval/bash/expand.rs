@@ -42,6 +42,8 @@ struct Expansion {
     is_in_fallback: bool,
     is_heredoc: bool,
     is_assigned: bool,
+    /// It is an argument of `echo` or its kin.
+    is_printed: bool,
 }
 
 impl Expansion {
@@ -158,7 +160,7 @@ impl Interpreter<'_> {
         state: &mut State,
         fields: &mut Fields,
     ) -> Result<(Vec<Field>, bool), Abort> {
-        let mut expansion = Expansion::default();
+        let mut expansion = Expansion { is_printed: fields.print(), ..Expansion::default() };
         let is_zsh = state.options.is_zsh();
         let tildes = match (fields.are_items, is_zsh) {
             (false, false) => Tildes::AsInArgument,
@@ -242,7 +244,7 @@ impl Interpreter<'_> {
         Ok(split::joined(self.expansion(word, Tildes::AsInAssignment, state)?.pieces).into_text())
     }
 
-    /// Expands a word into a pattern. `None` for one of zsh's that is not modelled. `nocasematch` has no say in a trim.
+    /// Expands a word into a pattern. `None` for one that is not modelled. `nocasematch` has no say in a trim.
     pub(super) fn pattern(
         &mut self,
         word: &Word,
@@ -266,6 +268,11 @@ impl Interpreter<'_> {
         let groups =
             !has_group || state.options.get(Opt::ExtGlob) == Status::Success || self.analysis.either();
         let ignore_case = may_ignore_case && state.pick_option(self.analysis, Opt::NoCaseMatch);
+        // A name as in `[[.hyphen.]]` is not followed, nor that a class keeps its case.
+        let names_a_character = text.split("[[.").skip(1).any(|rest| rest.chars().nth(1) != Some('.'));
+        if names_a_character || ignore_case && text.contains("[:") {
+            return Ok(None);
+        }
         Ok(Some(Wildcards { text, dialect: Dialect { groups, ignore_case, ..Dialect::POSIX } }))
     }
 

@@ -17,7 +17,7 @@ use crate::world::text::Text;
 const STEADY_NUMBERS: &[&str] = &["$", "!", "PPID", "UID", "EUID", "SHLVL"];
 const FIRST_STEADY_SERIAL: usize = 2;
 
-const CHANGING_NUMBERS: &[&str] = &["RANDOM", "SRANDOM", "SECONDS", "BASHPID", "LINENO", "EPOCHSECONDS"];
+pub const CHANGING_NUMBERS: &[&str] = &["RANDOM", "SRANDOM", "SECONDS", "BASHPID", "LINENO", "EPOCHSECONDS"];
 
 /// What a new shell sets, whatever the environment has.
 const DEFAULTS: &[(&str, Option<&str>)] = &[
@@ -94,7 +94,10 @@ impl Interpreter<'_> {
             "IFS" if state.options.is_zsh() => return Some(" \t\n\0".into()),
             "status" if state.options.is_zsh() => "?",
             // It is set only once a job has run in the background.
-            "!" if !state.options.is_zsh() && !self.source.text.contains('&') && self.analysis.either() => {
+            "!" if !state.options.is_zsh()
+                && !self.source.text.split("&&").any(|text| text.contains('&'))
+                && self.analysis.either() =>
+            {
                 return None;
             }
             name => name,

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use imbl::{OrdMap, OrdSet};
 
 use super::state::{Saved, ShellState, State};
-use crate::effect::{Join, Status};
+use crate::effect::{Join, OneOf, Status};
+use crate::machine::Setting;
 
 #[derive(Clone, PartialEq)]
 pub struct Scope {
@@ -67,6 +68,14 @@ impl ShellState {
             }
         }
         true
+    }
+
+    /// Once a local of bash's is unset, programs get the exported variable that it hides.
+    pub fn unexport(&mut self, name: &str) {
+        let hidden = self.scopes.iter().rev().find_map(|scope| scope.hidden.get(name)?.exported.clone());
+        let unset = OneOf::just(Setting::Unset);
+        self.exported
+            .put(name, hidden.filter(|_| !self.options.is_zsh()).into_iter().fold(unset, Join::join));
     }
 
     /// Does the variable have its value from an assignment in front of a command?

@@ -58,7 +58,16 @@ impl Interpreter<'_> {
                 })
             })
         };
+        let unchanged = self
+            .calculates_in_child(command, call, &state)
+            .then(|| (state.variables.clone(), state.exported.clone()));
         let mut flow = run(self, call, state);
+        if let Some(unchanged) = unchanged {
+            flow = flow.map(|mut state| {
+                (state.variables, state.exported) = unchanged.clone();
+                state
+            });
+        }
         if let Some(state) = skipped {
             // With fewer words these print another line, or a blank one.
             for argv in prints.then(|| fields.shorter_lists()).iter().flatten() {
@@ -75,6 +84,18 @@ impl Interpreter<'_> {
             }),
             None => flow,
         }
+    }
+
+    /// The shell has forked before it expands `cat > part$((n++))`, so `n` stays. zsh has for `v=$((n++)) cat` too.
+    fn calculates_in_child(&self, command: &Command, call: Call, state: &State) -> bool {
+        let (name, is_zsh) = (call.name(), state.options.is_zsh());
+        let calculates = |span: Span| span.slice(&self.source.text).contains("$((");
+        let in_redirect = command.redirects.iter().any(|redirect| calculates(redirect.span));
+        let in_front = call.simple.assignments.iter().any(|assignment| calculates(assignment.span));
+        (if in_front { is_zsh } else { in_redirect })
+            && !matches!(name, "echo" | "test" | "[")
+            && !state.functions.contains_key(name)
+            && builtins::find(name, state.options.dialect()).is_none()
     }
 
     /// With no command, the status is that of the last command substitution.

@@ -74,7 +74,7 @@ impl TooMany for Directory {
 #[derive(Clone, PartialEq)]
 pub struct Saved {
     variable: Option<Variable>,
-    exported: Option<OneOf<Setting>>,
+    pub exported: Option<OneOf<Setting>>,
 }
 
 impl Join for Saved {

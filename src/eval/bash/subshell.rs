@@ -23,11 +23,15 @@ impl Interpreter<'_> {
         let ends = ends.chain(jumps.into_iter().map(|jump| (jump.state, jump.status)));
         let mut flows = Vec::new();
         for (state, status) in ends {
-            // When a function ends the shell, traps may find its locals gone: in zsh always, in bash under `set -eu`.
-            let is_strict = state.options.get(Opt::ErrExit).or(state.options.get(Opt::NoUnset)).may_succeed();
-            if (state.options.is_zsh() || is_strict && status.may_fail())
-                && !state.traps.is_empty()
+            // When a function ends the shell, traps may find its locals gone: in zsh always, in bash after an error.
+            let may_be_error = || {
+                status.may_fail()
+                    && (state.options.get(Opt::ErrExit).or(state.options.get(Opt::NoUnset)).may_succeed()
+                        || [":?", "?}"].iter().any(|demand| self.source.text.contains(demand)))
+            };
+            if !state.traps.is_empty()
                 && state.scopes.len() > depth
+                && (state.options.is_zsh() || may_be_error())
             {
                 let mut outside = state.clone().with_status(status);
                 outside.leave_scopes(depth);

@@ -4,7 +4,7 @@ use super::Call;
 use crate::effect::{Cause, Join, Status};
 use crate::eval::bash::state::{ARGUMENTS, FUNCTION_EXIT, State};
 use crate::eval::bash::variable::Held;
-use crate::eval::bash::{Flow, Interpreter, JumpKind, either_way};
+use crate::eval::bash::{Flow, Frame, Interpreter, JumpKind, either_way};
 use crate::eval::unfinished;
 use crate::machine::Variables;
 use crate::machine::code::{Code, Language};
@@ -169,12 +169,16 @@ pub(super) fn source(shell: &mut Interpreter, call: Call, mut state: State) -> F
         state.set_arguments(call.positional(arguments));
     }
     let sets_arguments = !arguments.is_empty() && unfinished::names(&code.text).any(|name| name == "set");
-    shell.until_return(shell.frame, |shell| shell.evaluate(code, call.span, state)).map(|mut state| {
-        // bash keeps the arguments that the file itself has set.
-        let kept = (!state.options.is_zsh() && sets_arguments).then(|| state.clone());
-        saved.iter().for_each(|(name, saved)| state.restore(name, saved));
-        after_source(shell, kept.into_iter().fold(state, Join::join))
-    })
+    // In zsh, a sourced file cannot leave its caller's loop.
+    let loops = if state.options.is_zsh() { 0 } else { shell.frame.loops };
+    shell.until_return(Frame { loops, ..shell.frame }, |shell| shell.evaluate(code, call.span, state)).map(
+        |mut state| {
+            // bash keeps the arguments that the file itself has set.
+            let kept = (!state.options.is_zsh() && sets_arguments).then(|| state.clone());
+            saved.iter().for_each(|(name, saved)| state.restore(name, saved));
+            after_source(shell, kept.into_iter().fold(state, Join::join))
+        },
+    )
 }
 
 fn after_source(shell: &mut Interpreter, state: State) -> State {

@@ -3,6 +3,7 @@
 use super::Call;
 use crate::effect::{OneOf, Status};
 use crate::eval::bash::assign::{is_name, split_subscript};
+use crate::eval::bash::lookup::CHANGING_NUMBERS;
 use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::variable::{Array, Attributes, Held, Variable};
@@ -63,8 +64,14 @@ fn unset_variable(
             if &*name == "GLOBIGNORE" {
                 state.options.set(Opt::DotGlob, state.options.get(Opt::DotGlob).and(Status::Either));
             }
-            state.exported.unset(&name);
-            state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes: Attributes::default() });
+            // `RANDOM` and its kin then become plain variables.
+            let attributes = if CHANGING_NUMBERS.contains(&&*name) {
+                Attributes::UNMODELLED
+            } else {
+                Attributes::default()
+            };
+            state.unexport(&name);
+            state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes });
         }
         // zsh leaves an empty item in its place.
         Some(subscript) if is_zsh && !is_table => {

@@ -189,7 +189,17 @@ impl Interpreter<'_> {
             }
             Some(Index::One(subscript)) => {
                 let key = self.subscript(&parameter.name, subscript, state)?;
-                let array = self.lookup(&parameter.name, span, state).into_array();
+                let array = match self.lookup(&parameter.name, span, state) {
+                    // What is no array has no end to count from.
+                    Held::Text(text)
+                        if matches!(key, Some(Key::Index(..0)))
+                            && text.is_exact()
+                            && !state.options.is_zsh() =>
+                    {
+                        Array::default()
+                    }
+                    held => held.into_array(),
+                };
                 // An index before the start, or an empty key, gives nothing, but is an error to `${#a[-9]}` and to `set -e`.
                 if key
                     .clone()

@@ -6,6 +6,7 @@ use crate::effect::{Cause, Extent, Status, Stream};
 use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::{Abort, Flow, Interpreter, Output};
+use crate::eval::sink::MAX_ARRANGED;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{CommandKind, List, RedirectOperator, Word};
 use crate::world::disk::Kind;
@@ -15,9 +16,6 @@ use crate::world::path::{AbsPath, Flavor};
 
 /// Of a longer list that was only reordered, no one line is all that there is.
 const MAX_TRIED_ALONE: usize = 16;
-
-/// The most lines of which every selection and order is tried.
-const MAX_ARRANGED: usize = 3;
 
 impl Interpreter<'_> {
     pub(super) fn command_substitution(
@@ -74,9 +72,9 @@ impl Interpreter<'_> {
         let mut choices: Vec<&str> = output.records().collect();
         into.in_doubt |= several;
         // In `rm "$(ls | sort)"` the lines make one word, so which of them are there, and their order, matter.
-        if several && choices.len() > 1 && quoting == Quoting::Quoted && !into.is_joined {
-            if choices.len() <= MAX_ARRANGED && may_be_empty && output.text.known().is_some() {
-                return self.pick_arrangement(choices, span);
+        if several && choices.len() > 1 && quoting == Quoting::Quoted && !into.is_joined && !into.is_printed {
+            if choices.len() <= MAX_ARRANGED && output.text.known().is_some() {
+                return self.pick_arrangement(choices, may_be_empty, span);
             }
             if !may_be_empty {
                 return output.text.to_string() + &self.unknown(span, Cause::Expression);
@@ -101,10 +99,10 @@ impl Interpreter<'_> {
     }
 
     /// Any of the records, in any order.
-    fn pick_arrangement(&self, mut records: Vec<&str>, span: Span) -> String {
+    fn pick_arrangement(&self, mut records: Vec<&str>, may_be_empty: bool, span: Span) -> String {
         let mut text = String::new();
         loop {
-            match self.analysis.choose(records.len() + 1) {
+            match self.analysis.choose(records.len() + usize::from(may_be_empty || !text.is_empty())) {
                 Some(index) if index < records.len() => text += records.remove(index),
                 Some(_) => return text,
                 None => return self.unknown(span, Cause::TooMany),

@@ -11,6 +11,7 @@ mod subscript;
 use super::Fields;
 use super::split::Field;
 use crate::effect::Cause;
+use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::{Abort, Interpreter};
 use crate::syntax::Span;
@@ -26,8 +27,12 @@ impl Interpreter<'_> {
     ) -> Result<(), Abort> {
         let (split, is_optional) = self.split_word(word, state, fields)?;
         let first = fields.texts.len();
+        // Under `globsubst`, the braces that a variable gives stay text.
+        let is_text = state.options.get(Opt::GlobSubst).may_succeed()
+            && split.iter().any(|field| field.has_unquoted(&['{']))
+            && self.analysis.either();
         for field in split {
-            if !field.has_unquoted(&['{']) && field.chars().next() != Some(('~', false)) {
+            if is_text || !field.has_unquoted(&['{']) && field.chars().next() != Some(('~', false)) {
                 self.add_zsh_field(field, globs, word.span, state, fields)?;
                 continue;
             }
