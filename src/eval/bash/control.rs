@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::assign::is_name;
-use super::builtins::function_variable;
+use super::builtins::{function_variable, read_only_mark};
 use super::options::Opt;
 use super::state::{Definition, Input, State};
 use super::{Abort, Flow, Frame, Interpreter, JumpKind, either_way};
@@ -105,7 +105,16 @@ impl Interpreter<'_> {
                     self.may_err(&state);
                 }
                 for name in name.split(' ') {
-                    state.functions.insert(name.trim_matches(['\'', '"']).into(), definition.clone());
+                    let kept = state
+                        .functions
+                        .get(name)
+                        .filter(|_| state.functions.contains_key(&*read_only_mark(name)))
+                        .cloned();
+                    self.may_have_erred |= kept.is_some();
+                    state.functions.insert(
+                        name.trim_matches(['\'', '"']).into(),
+                        kept.into_iter().fold(definition.clone(), Join::join),
+                    );
                     if state.exported.setting(&function_variable(name)).is_some() {
                         state.exported.set(&function_variable(name), body.span.slice(&self.source.text));
                     }
@@ -235,7 +244,11 @@ impl Interpreter<'_> {
         state: State,
     ) -> Flow {
         let Some((state, _)) = self.arithmetic_command(init, state).merged() else { return Flow::NONE };
-        ended(self.repeat(state, |shell, state| {
+        // A division by zero fails the loop.
+        let divides = [init, condition, step]
+            .iter()
+            .any(|word| word.span.slice(&self.source.text).contains(['/', '%']));
+        let flow = ended(self.repeat(state, |shell, state| {
             let test = |shell: &mut Self| match condition.span.slice(&shell.source.text).trim() {
                 "" => Flow::new(state, Status::Success),
                 _ => shell.arithmetic_command(condition, state),
@@ -243,7 +256,8 @@ impl Interpreter<'_> {
             let (outcome, certainty) = shell.turn(test, body);
             let next = outcome.next.and_then(|state| shell.arithmetic_command(step, state).merged());
             (Outcome { next: next.map(|(state, _)| state), ..outcome }, certainty)
-        }))
+        }));
+        if divides { either_way(flow) } else { flow }
     }
 
     fn loop_words(

@@ -3,6 +3,8 @@
 use super::Call;
 use crate::effect::{OneOf, Status};
 use crate::eval::bash::assign::{is_name, split_subscript};
+use crate::eval::bash::lookup::CHANGING_NUMBERS;
+use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::variable::{Array, Attributes, Held, Variable};
 use crate::eval::bash::{Abort, Flow, Interpreter};
@@ -59,8 +61,17 @@ fn unset_variable(
         None if keeps_referent && !attributes.has(Attributes::REFERENCE) => {}
         None if !is_zsh && state.reveal(&name) => {}
         None => {
-            state.exported.unset(&name);
-            state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes: Attributes::default() });
+            if &*name == "GLOBIGNORE" {
+                state.options.set(Opt::DotGlob, state.options.get(Opt::DotGlob).and(Status::Either));
+            }
+            // `RANDOM` and its kin then become plain variables.
+            let attributes = if CHANGING_NUMBERS.contains(&&*name) {
+                Attributes::UNMODELLED
+            } else {
+                Attributes::default()
+            };
+            state.unexport(&name);
+            state.put(&name, Variable { held: OneOf::just(Held::Unset), attributes });
         }
         // zsh leaves an empty item in its place.
         Some(subscript) if is_zsh && !is_table => {

@@ -6,6 +6,7 @@ use crate::effect::{Cause, Extent, Status, Stream};
 use crate::eval::bash::options::Opt;
 use crate::eval::bash::state::State;
 use crate::eval::bash::{Abort, Flow, Interpreter, Output};
+use crate::eval::sink::MAX_ARRANGED;
 use crate::syntax::Span;
 use crate::syntax::bash::ast::{CommandKind, List, RedirectOperator, Word};
 use crate::world::disk::Kind;
@@ -56,7 +57,7 @@ impl Interpreter<'_> {
             .ok_or(Abort::Command)?;
         *state = after.with_status(exit.status);
         self.substitution = Some(exit.status);
-        let text = self.pick_output(&exit.output, span, into);
+        let text = self.pick_output(&exit.output, quoting, span, into);
         // bash drops a NUL.
         let text = if state.options.is_zsh() { text } else { text.replace('\0', "") };
         let globs = quoting == Quoting::Words && state.pick_option(analysis, Opt::GlobSubst);
@@ -66,10 +67,19 @@ impl Interpreter<'_> {
     }
 
     /// Output that went through a filter may be any one of its lines, all of them, or nothing.
-    fn pick_output(&self, output: &Stream, span: Span, into: &mut Expansion) -> String {
+    fn pick_output(&self, output: &Stream, quoting: Quoting, span: Span, into: &mut Expansion) -> String {
         let Extent::Part { may_be_empty, several } = output.extent else { return output.text.to_string() };
         let mut choices: Vec<&str> = output.records().collect();
         into.in_doubt |= several;
+        // In `rm "$(ls | sort)"` the lines make one word, so which of them are there, and their order, matter.
+        if several && choices.len() > 1 && quoting == Quoting::Quoted && !into.is_joined && !into.is_printed {
+            if choices.len() <= MAX_ARRANGED && output.text.known().is_some() {
+                return self.pick_arrangement(choices, may_be_empty, span);
+            }
+            if !may_be_empty {
+                return output.text.to_string() + &self.unknown(span, Cause::Expression);
+            }
+        }
         if output.extent == Extent::REORDERED && choices.len() > MAX_TRIED_ALONE {
             return output.text.to_string();
         }
@@ -85,6 +95,18 @@ impl Interpreter<'_> {
         match self.analysis.choose(choices.len()) {
             Some(index) => choices.swap_remove(index).to_owned(),
             None => self.unknown(span, Cause::TooMany),
+        }
+    }
+
+    /// Any of the records, in any order.
+    fn pick_arrangement(&self, mut records: Vec<&str>, may_be_empty: bool, span: Span) -> String {
+        let mut text = String::new();
+        loop {
+            match self.analysis.choose(records.len() + usize::from(may_be_empty || !text.is_empty())) {
+                Some(index) if index < records.len() => text += records.remove(index),
+                Some(_) => return text,
+                None => return self.unknown(span, Cause::TooMany),
+            }
         }
     }
 
