@@ -34,7 +34,13 @@ pub enum Escapes {
 
 /// A NUL ends the text, as it does any shell word.
 pub fn ansi_c(text: &str) -> String {
-    decode(text, Escapes::C).0.split('\0').next().unwrap_or_default().to_owned()
+    up_to_nul(&decode(text, Escapes::C).0)
+}
+
+/// A NUL ends an argument. An unknown part after it stays, since it may stand for more arguments or lines.
+pub fn up_to_nul(text: &str) -> String {
+    let (start, rest) = text.split_once('\0').unwrap_or((text, ""));
+    rest.unknowns().fold(start.to_owned(), |text, id| text + &id.text())
 }
 
 /// Also says whether the output was cut off.

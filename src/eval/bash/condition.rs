@@ -14,26 +14,26 @@ impl Interpreter<'_> {
         let analysis = self.analysis;
         let run = |shell: &mut Self| {
             match &test.kind {
-            TestKind::Not(inner) => shell.test(inner, state).negated(),
-            TestKind::All(tests) => tests.iter().fold(Flow::new(state, Status::Success), |flow, test| {
-                flow.and_then(|state| shell.test(test, state))
-            }),
-            TestKind::Any(tests) => tests.iter().fold(Flow::new(state, Status::Failure), |flow, test| {
-                flow.or_else(|state| shell.test(test, state))
-            }),
-            _ => shell.each_way(&state, |shell, mut state| match shell.primary(test, &mut state) {
-                Ok(_) if state.options.is_zsh() && shell.site(test.span).text().contains("(#q") => {
-                    Flow::new(state, Status::Either)
-                }
-                Ok(status) => Flow::new(state, status),
-                // zsh forgets an error in an operand once it works out the numbers.
-                Err(Abort::Line) if matches!(&test.kind, TestKind::Binary { operator, .. } if condition::compares_numbers(operator)) && state.options.is_zsh() => {
-                    shell.may_err(&state);
-                    Flow::new(state, Status::Either)
-                }
-                Err(abort) => shell.abort_test(state, abort),
-            }),
-        }
+                TestKind::Not(inner) => shell.test(inner, state).negated(),
+                TestKind::All(tests) => tests.iter().fold(Flow::new(state, Status::Success), |flow, test| {
+                    flow.and_then(|state| shell.test(test, state))
+                }),
+                TestKind::Any(tests) => tests.iter().fold(Flow::new(state, Status::Failure), |flow, test| {
+                    flow.or_else(|state| shell.test(test, state))
+                }),
+                _ => shell.each_way(&state, |shell, mut state| match shell.primary(test, &mut state) {
+                    Ok(_) if state.options.is_zsh() && shell.site(test.span).text().contains("(#q") => {
+                        Flow::new(state, Status::Either)
+                    }
+                    Ok(status) => Flow::new(state, status),
+                    // zsh forgets an error in an operand once it works out the numbers.
+                    Err(Abort::Line) if compares_numbers(test) && state.options.is_zsh() => {
+                        shell.may_err(&state);
+                        Flow::new(state, Status::Either)
+                    }
+                    Err(abort) => shell.abort_test(state, abort),
+                }),
+            }
         };
         analysis.deeper(|| run(self)).unwrap_or(Flow::NONE)
     }
@@ -129,4 +129,8 @@ impl Interpreter<'_> {
         self.analysis.spend(1 + spent / FUEL_PER_STEP);
         result
     }
+}
+
+fn compares_numbers(test: &Test) -> bool {
+    matches!(&test.kind, TestKind::Binary { operator, .. } if condition::compares_numbers(operator))
 }

@@ -209,9 +209,11 @@ impl Interpreter<'_> {
                 let handled =
                     self.missing_program(call, &state).join(Flow { succeeded: None, failed: not_found });
                 // A word of zsh's may hold a NUL, which ends it for a program.
-                let cut: Option<Vec<String>> = call.argv.iter().any(|word| word.contains('\0')).then(|| {
-                    call.argv.iter().filter_map(|word| word.split('\0').next()).map(String::from).collect()
-                });
+                let cut: Option<Vec<String>> = call
+                    .argv
+                    .iter()
+                    .any(|word| word.contains('\0'))
+                    .then(|| call.argv.iter().map(|word| programs::escapes::up_to_nul(word)).collect());
                 let flow = self
                     .program(Call { argv: cut.as_deref().unwrap_or(call.argv), ..call }, state)
                     .join(handled);

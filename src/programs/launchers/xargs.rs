@@ -102,7 +102,7 @@ fn batches(input: &Stream, parsed: &Parsed, replaces: bool) -> Vec<Vec<String>> 
         None => input
             .text
             .lines()
-            .map(|line| words(line.split('\0').next().unwrap_or_default(), !replaces))
+            .map(|line| words(&escapes::up_to_nul(line), !replaces))
             .filter(|words| !words.is_empty())
             .collect(),
     };

@@ -8,6 +8,7 @@ use crate::eval::bash::state::{Input, State};
 use crate::eval::bash::variable::{Array, Attributes, Held, Key};
 use crate::eval::bash::{Flow, Interpreter, zsh};
 use crate::machine::code::{Code, Language};
+use crate::programs::escapes;
 use crate::programs::options::{Parsed, Syntax};
 use crate::world::mark::Marked;
 
@@ -246,7 +247,7 @@ pub(super) fn mapfile(shell: &mut Interpreter, call: Call, mut state: State) -> 
     for (record, index) in records.iter().skip(skipped).zip(i64::from(origin)..) {
         let record = record.strip_suffix(delimiter).filter(|_| parsed.has("t", "")).unwrap_or(record);
         let index = if is_partial { array.next_index() } else { index };
-        array.items.insert(Key::Index(index), record.split('\0').next().unwrap_or_default().into());
+        array.items.insert(Key::Index(index), escapes::up_to_nul(record).into());
     }
     if let Some(input) = input.filter(|_| !is_partial) {
         state.input = Some(Input {
