@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use crate::effect::Unreadable;
 use crate::guard::{self, Command, Decision, Verdict};
 use crate::host::{claude, input};
 use crate::pipeline::Answer;
@@ -146,8 +147,12 @@ fn judge(command: Command, flavor: Flavor, directory: Option<String>) -> Result<
         let verdict = guard::judge(command, &world, &RmConfig::default(), Lang::En);
         let passes = verdict.decision == Decision::Pass;
         require(passes == verdict.reason.is_empty(), "a stop needs a reason, and a pass has none")?;
+        // The full pass follows more, such as what is appended to a file, so it alone may run out of steps. That is no loss.
+        let only_ran_out = verdict.unreadable == Some(Unreadable::TooManySteps)
+            && verdict.unresolved.is_empty()
+            && verdict.stopping_targets().next().is_none();
         require(
-            passes || !guard::is_plainly_harmless(command, &world.environment),
+            passes || only_ran_out || !guard::is_plainly_harmless(command, &world.environment),
             "the glance misses a stop",
         )?;
         verdict.unresolved.iter().try_for_each(|part| check_spans(&part.span, command.text))?;
