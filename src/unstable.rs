@@ -147,9 +147,11 @@ fn judge(command: Command, flavor: Flavor, directory: Option<String>) -> Result<
         let verdict = guard::judge(command, &world, &RmConfig::default(), Lang::En);
         let passes = verdict.decision == Decision::Pass;
         require(passes == verdict.reason.is_empty(), "a stop needs a reason, and a pass has none")?;
-        // The full pass follows more, such as what is appended to a file, so it alone may run out of steps. That is no loss.
-        let only_ran_out = verdict.unreadable == Some(Unreadable::TooManySteps)
-            && verdict.unresolved.is_empty()
+        // The full pass follows more, such as what is appended to a file, so it alone may meet a limit. That is no loss.
+        let only_ran_out = matches!(
+            verdict.unreadable,
+            Some(Unreadable::TooManySteps | Unreadable::TooLong | Unreadable::OutOfTime)
+        ) && verdict.unresolved.is_empty()
             && verdict.stopping_targets().next().is_none();
         require(
             passes || only_ran_out || !guard::is_plainly_harmless(command, &world.environment),

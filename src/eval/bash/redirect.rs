@@ -212,6 +212,15 @@ impl Interpreter<'_> {
         Ok(())
     }
 
+    /// A plain `sh` neither splits nor globs here: with `f='my file'`, `> $f` empties that file, where bash refuses.
+    fn files_named(&mut self, word: &Word, state: &mut State) -> Result<Vec<String>, Abort> {
+        let is_literal = word.as_bare().is_some_and(|text| !text.contains(['*', '?', '[', '{']));
+        if !is_literal && self.is_plain_sh(state) {
+            return Ok(vec![self.text(word, state)?]);
+        }
+        Ok(self.fields(std::slice::from_ref(word), state)?.texts)
+    }
+
     fn read_from(
         &mut self,
         target: &Word,
@@ -221,7 +230,7 @@ impl Interpreter<'_> {
         if let [Part { kind: PartKind::ProcessOutput(list), .. }] = target.parts.as_slice() {
             return self.substituted_output(list, state);
         }
-        let path = match self.fields(std::slice::from_ref(target), state)?.texts.as_mut_slice() {
+        let path = match self.files_named(target, state)?.as_mut_slice() {
             [path] => std::mem::take(path),
             // More words make bash fail, and zsh read them all.
             [_, ..] if state.options.is_zsh() => self.unknown(target.span, Cause::Input),
@@ -241,7 +250,7 @@ impl Interpreter<'_> {
     ) -> Result<Destination, Abort> {
         let appends = matches!(redirect.operator, RedirectOperator::Append | RedirectOperator::AppendBoth);
         let how = if appends { Write::Append } else { Write::Replace };
-        let mut paths = self.fields(std::slice::from_ref(&redirect.target), state)?.texts;
+        let mut paths = self.files_named(&redirect.target, state)?;
         // More words make bash fail, and zsh write to them all.
         let path =
             paths.pop().filter(|_| paths.is_empty() || state.options.is_zsh()).ok_or(Abort::Command)?;
