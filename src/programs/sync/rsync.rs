@@ -127,6 +127,8 @@ impl Sync {
     fn all(&self, process: &mut Process, sources: &[&str], destination: &str, recurses: bool) {
         // Sources that land in one folder are merged before anything is deleted. `None` is one that cannot be seen.
         let mut landings: BTreeMap<String, Vec<Option<Entry>>> = BTreeMap::new();
+        // A link that may lead to either of two folders offers the files of only one, so each is also tried alone.
+        let mut passes: Vec<(String, Vec<Option<Entry>>)> = Vec::new();
         for source in sources.iter().chain(sources.is_empty().then_some(&destination)) {
             let name = source
                 .rsplit(['/', ':'])
@@ -149,6 +151,11 @@ impl Sync {
                             Destination { path: destination, inside: None, replace: self.replaces },
                         );
                     }
+                    if folders.len() > 1 && self.deletes {
+                        passes.extend(
+                            folders.iter().map(|folder| (landing.clone(), vec![Some(folder.clone())])),
+                        );
+                    }
                     landings
                         .entry(landing)
                         .or_default()
@@ -162,7 +169,8 @@ impl Sync {
                 }
             }
         }
-        for (landing, folders) in landings.iter().filter(|(_, folders)| !folders.is_empty()) {
+        passes.extend(landings.into_iter().filter(|(_, folders)| !folders.is_empty()));
+        for (landing, folders) in &passes {
             // rsync makes the destination, but without `--mkpath` no folder above it.
             let may_fail = matches!(process.locate(destination, Follow::Always), Located::Found(found) if found.may_be_cut_off);
             process
