@@ -82,7 +82,12 @@ impl Join for Saved {
         let inherited = || Variable::holding(Held::Inherited);
         let variable = match (self.variable, other.variable) {
             (None, None) => None,
-            (ours, theirs) => Some(ours.unwrap_or_else(inherited).join(theirs.unwrap_or_else(inherited))),
+            (ours, theirs) => {
+                let (ours, theirs) = (ours.unwrap_or_else(inherited), theirs.unwrap_or_else(inherited));
+                // Two arrays stay apart. If they were merged, what a scope gives back would depend on the order of the joins.
+                let held = ours.held.clone().join(theirs.held.clone());
+                Some(Variable { held, ..ours.join(theirs) })
+            }
         };
         let untouched = || OneOf::just(Setting::Inherited);
         let exported = match (self.exported, other.exported) {
